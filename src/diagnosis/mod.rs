@@ -1,0 +1,15 @@
+//! What a log means: diagnoses, findings and reports, as plain data.
+
+mod code;
+mod environment;
+mod finding;
+mod remedy;
+mod report;
+mod variants;
+
+pub use self::code::Code;
+pub use self::environment::{Environment, Gpu, VersionRange};
+pub use self::finding::{Confidence, Evidence, Finding, Impact, Retry, Role};
+pub use self::remedy::{Basis, Remedy, Shell};
+pub use self::report::{Notice, Outcome, Report, Unrecognized, Warning};
+pub use self::variants::Diagnosis;

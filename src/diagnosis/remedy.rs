@@ -1,0 +1,62 @@
+//! A fix, ready to apply.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::open_enum::word_enum;
+
+/// One way to fix a finding. Values from the log are validated or quoted in its commands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Remedy {
+    /// A name for this fix that stays the same across logs.
+    pub id: String,
+    /// What to do, in one line.
+    pub title: String,
+    /// Why it helps.
+    pub why: String,
+    /// What the advice rests on.
+    pub basis: Basis,
+    /// The shell that `commands` are written for: that of the log's system, POSIX when unknown.
+    pub shell: Shell,
+    /// Lines to paste into that shell, in order.
+    pub commands: Vec<String>,
+    /// The environment variables that `commands` set.
+    pub env: BTreeMap<String, String>,
+    /// What the user must fill in, exactly as it stands in `commands`, `env` or `python`.
+    pub placeholders: Vec<String>,
+    /// A change to the program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub python: Option<String>,
+    /// Whether it needs root or an administrator.
+    pub needs_root: bool,
+    /// How to see that it worked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verify: Option<String>,
+    /// Links to where the fix was reported.
+    pub references: Vec<String>,
+}
+
+word_enum! {
+    /// A command language.
+    pub enum Shell {
+        /// sh, bash or zsh.
+        Posix = "posix",
+        /// Windows PowerShell.
+        Powershell = "powershell",
+    }
+}
+
+word_enum! {
+    /// What a remedy rests on.
+    pub enum Basis {
+        /// Someone with this failure reported that it worked, or this project's tests show it.
+        Confirmed = "confirmed",
+        /// Maintainers, documentation or a site rule recommend it.
+        Advised = "advised",
+        /// It is reasoned from source code, package contents or the message.
+        Inferred = "inferred",
+    }
+}

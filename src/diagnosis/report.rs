@@ -1,0 +1,147 @@
+//! Everything that was learned from one input.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Code, Environment, Finding};
+use crate::open_enum::word_enum;
+
+/// Everything that was learned from one input. Serialized, it is the command's JSON.
+///
+/// ```
+/// use tensordiag::Outcome;
+///
+/// let report = tensordiag::diagnose("ModuleNotFoundError: No module named 'cv2'");
+/// assert_eq!(report.outcome, Outcome::Failed);
+/// assert_eq!(report.findings[0].diagnosis.code(), "module-missing");
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of the JSON format.
+    pub schema: u32,
+    /// The input's name. The library leaves it for the caller to set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The worst outcome over the whole input.
+    pub outcome: Outcome,
+    /// The outcome of the last run, which tells a stale failure from a current one.
+    pub last_run_outcome: Outcome,
+    /// How many runs the input holds.
+    pub runs: u64,
+    /// The causes. The first is the answer: failures before degradations, the latest first.
+    pub findings: Vec<Finding>,
+    /// The messages that look alarming and are not.
+    pub notices: Vec<Notice>,
+    /// Error and fatal log lines that no grammar knows.
+    pub unrecognized: Vec<Unrecognized>,
+    /// What is wrong with the input itself.
+    pub warnings: Vec<Warning>,
+    /// The system that the log comes from.
+    pub environment: Environment,
+}
+
+impl Report {
+    /// Whether the input was unreadable or beyond a limit, so that the report says nothing of it.
+    pub fn is_refused(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.refused)
+    }
+}
+
+impl Default for Report {
+    /// The report of an empty input.
+    fn default() -> Self {
+        Self {
+            schema: 1,
+            source: None,
+            outcome: Outcome::Unknown,
+            last_run_outcome: Outcome::Unknown,
+            runs: 0,
+            findings: Vec::new(),
+            notices: Vec::new(),
+            unrecognized: Vec::new(),
+            warnings: Vec::new(),
+            environment: Environment::default(),
+        }
+    }
+}
+
+word_enum! {
+    /// How a run went. A worse outcome compares as greater.
+    #[derive(PartialOrd, Ord)]
+    pub enum Outcome {
+        /// Nothing in the input was recognised.
+        Unknown = "unknown",
+        /// Framework output was recognised, and none of it is a problem.
+        Clean = "clean",
+        /// It went on, but worse than intended: on the CPU, or with NaN loss.
+        Degraded = "degraded",
+        /// It raised, aborted, was killed or stopped itself on an error.
+        Failed = "failed",
+    }
+}
+
+/// A kind of message that looks alarming and is not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Notice {
+    /// Which kind. For a site rule it is `custom`.
+    pub code: Code,
+    /// The site rule's id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// How many there were.
+    pub count: u64,
+    /// The line of the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    /// The notebook cell of the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<u32>,
+    /// Why it is harmless.
+    pub summary: String,
+}
+
+/// An error or fatal log line that no grammar knows. Lines that differ only in numbers are one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Unrecognized {
+    /// The line of the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    /// The notebook cell of the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<u32>,
+    /// How many there were.
+    pub count: u64,
+    /// The first, with its severity and source file.
+    pub text: String,
+}
+
+/// Something wrong with the input itself: a refusal, a cut archive, detail dropped at a cap.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Warning {
+    /// Its permanent name, such as `truncated-archive`.
+    pub code: String,
+    /// What happened, naming the limit if one was reached.
+    pub message: String,
+    /// Whether the input could not be diagnosed because of it.
+    #[serde(default)]
+    pub refused: bool,
+}
+
+impl Warning {
+    /// A warning about an input that was diagnosed all the same.
+    pub fn new(code: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into(), refused: false }
+    }
+
+    /// A warning about an input that could not be diagnosed.
+    pub fn refusal(code: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { refused: true, ..Self::new(code, message) }
+    }
+}

@@ -1,0 +1,237 @@
+//! The kinds of event.
+
+use super::{ByteSize, Call, Component, Exit, GpuStatus, Os, Platform, Resource, StatusCode, Topic, Version};
+use crate::Code;
+use crate::open_enum::open_enum;
+
+open_enum! {
+    /// What an [`Event`](super::Event) observed. A fact that the message does not give is `None`.
+    ///
+    /// To make one yourself, deserialize it from its JSON form.
+    pub enum EventKind tagged kind = "kind" {
+        /// A shared library was loaded.
+        LibraryLoaded = "library-loaded" {
+            /// Its file name.
+            library: Option<String>,
+        }
+        /// A shared library could not be loaded.
+        LibraryMissing = "library-missing" {
+            /// Its file name or path.
+            library: Option<String>,
+            /// What it belongs to, where the message says so instead of naming a file.
+            component: Option<Component>,
+            /// The loader's reason, which may name another library.
+            reason: Option<String>,
+            /// Windows' error number: 126 not found, 127 procedure not found, 193 wrong bitness.
+            error_code: Option<i64>,
+        }
+        /// Python could not load a native extension module on Windows.
+        ExtensionLoadFailed = "extension-load-failed" {
+            /// The module or DLL.
+            module: Option<String>,
+            /// The reason, in the system's language.
+            reason: Option<String>,
+        }
+        /// A library lacks a symbol, or a symbol version, that another needs.
+        SymbolMissing = "symbol-missing" {
+            /// The library that the message names.
+            library: Option<String>,
+            /// The symbol, or a version such as `GLIBCXX_3.4.29`.
+            symbol: Option<String>,
+        }
+        /// Python did not find a module, or a name in one.
+        NameMissing = "name-missing" {
+            /// The module.
+            module: Option<String>,
+            /// The attribute or imported name; `None` when the module itself is missing.
+            name: Option<String>,
+        }
+        /// A part of the stack is absent: libdevice, ptxas, the driver, a pip package.
+        Unavailable = "unavailable" {
+            /// Which part.
+            component: Option<Component>,
+            /// The path, requirement or reason that the message gives.
+            name: Option<String>,
+        }
+        /// The directories in which XLA looked for CUDA.
+        SearchPath = "search-path" {
+            /// In the order searched.
+            directories: Vec<String>,
+        }
+        /// A component is not of the version that another needs.
+        VersionConflict = "version-conflict" {
+            /// The component at fault.
+            component: Option<Component>,
+            /// The version in use. For the driver, that of the user-space library.
+            loaded: Option<Version>,
+            /// The version built against or required. For the driver, that of the kernel module.
+            compiled: Option<Version>,
+            /// The API, file or GPU target over which the conflict showed.
+            name: Option<String>,
+        }
+        /// The log states the version of a component.
+        Release = "release" {
+            /// The component.
+            component: Option<Component>,
+            /// Its version.
+            version: Option<Version>,
+        }
+        /// The log shows what kind of system it comes from.
+        System = "system" {
+            /// The operating system.
+            os: Option<Os>,
+            /// Python's version.
+            python: Option<Version>,
+            /// How the software is installed and run.
+            platforms: Vec<Platform>,
+            /// The framework whose files a path leads into.
+            framework: Option<Component>,
+        }
+        /// A GPU is described.
+        Device = "device" {
+            /// Its product name.
+            name: Option<String>,
+            /// Its compute capability.
+            compute_capability: Option<Version>,
+            /// All of its memory.
+            total: Option<ByteSize>,
+            /// The memory that was free, or that the framework took for itself.
+            free: Option<ByteSize>,
+            /// True when the framework set it up for use, rather than only listing it.
+            created: Option<bool>,
+        }
+        /// The log shows the value of an environment variable.
+        Setting = "setting" {
+            /// The variable.
+            name: Option<String>,
+            /// Its value.
+            value: Option<String>,
+        }
+        /// The framework says that it will not use a GPU.
+        CpuFallback = "cpu-fallback" {
+            /// What the message blames, rightly or not.
+            blamed: Option<Component>,
+        }
+        /// A call into CUDA, one of its libraries or the XLA compiler failed.
+        CallFailed = "call-failed" {
+            /// What was attempted; `None` when only the status tells anything.
+            call: Option<Call>,
+            /// The library called.
+            component: Option<Component>,
+            /// What it returned.
+            status: Option<GpuStatus>,
+            /// The kernel, function or op.
+            name: Option<String>,
+        }
+        /// Memory or storage could not be had.
+        AllocationFailed = "allocation-failed" {
+            /// Which kind; `None` when only `allocator` or `device` can tell.
+            resource: Option<Resource>,
+            /// How much was asked for.
+            size: Option<ByteSize>,
+            /// The tensor's shape.
+            shape: Option<String>,
+            /// The allocator's name, such as `GPU_0_bfc`.
+            allocator: Option<String>,
+            /// The device.
+            device: Option<String>,
+            /// The op that asked.
+            op: Option<String>,
+            /// The file being written.
+            path: Option<String>,
+        }
+        /// How much GPU memory was free at a failure.
+        MemoryUsage = "memory-usage" {
+            /// The free memory.
+            free: Option<ByteSize>,
+            /// All of it.
+            total: Option<ByteSize>,
+        }
+        /// A message that objects to something, and names what.
+        Complaint = "complaint" {
+            /// What it objects to.
+            topic: Option<Topic>,
+            /// The op, flag, key, feature, job, peer or library that it names.
+            name: Option<String>,
+            /// The file that it names.
+            path: Option<String>,
+            /// The device or environment variable to which it applies.
+            target: Option<String>,
+            /// The shape, type, device, bound or capability that was needed.
+            expected: Option<String>,
+            /// The one that was met instead.
+            found: Option<String>,
+        }
+        /// A message withdraws an earlier complaint.
+        Recovered = "recovered" {
+            /// What that complaint was about.
+            topic: Option<Topic>,
+        }
+        /// TensorFlow or XLA reports a status other than OK.
+        Status = "status" {
+            /// The status code.
+            code: Option<StatusCode>,
+            /// The `N` of "N root error(s) found".
+            root_errors: Option<i64>,
+        }
+        /// An error names the op or graph node at which it arose.
+        FailingOp = "failing-op" {
+            /// The op or node.
+            op: Option<String>,
+        }
+        /// An assertion in native code failed.
+        CheckFailed = "check-failed" {
+            /// The condition.
+            condition: Option<String>,
+        }
+        /// A Python traceback begins.
+        Traceback = "traceback" {
+            /// True when it follows from the exception before it.
+            chained: Option<bool>,
+        }
+        /// A Python exception was printed.
+        Exception = "exception" {
+            /// Its class, as printed.
+            class: Option<String>,
+            /// The start of its message.
+            message: Option<String>,
+        }
+        /// Native code reports that it is crashing.
+        Crash = "crash" {
+            /// The reason that it gives.
+            reason: Option<String>,
+        }
+        /// A process or notebook kernel ended.
+        Exit = "exit" {
+            /// How, if the message says.
+            exit: Option<Exit>,
+            /// The faulting module in a Windows crash record.
+            module: Option<String>,
+        }
+        /// A message that looks alarming and is not.
+        Notice = "notice" {
+            /// Which one.
+            code: Option<Code>,
+        }
+        /// A line that a process prints once, as it starts.
+        Startup = "startup" {}
+        /// Ordinary framework output that holds no fact of interest.
+        Routine = "routine" {}
+        /// Training output at the start of the input or after an error, folded into one event.
+        Progress = "progress" {}
+        /// An error or fatal log line that no grammar knows.
+        Unrecognized = "unrecognized" {}
+        /// A site rule matched.
+        SiteRule = "site-rule" {
+            /// The rule's id.
+            id: Option<String>,
+        }
+        /// Something is wrong with the input itself. The event's text says what.
+        InputWarning = "input-warning" {
+            /// The [`Warning`](crate::Warning)'s code.
+            code: Option<String>,
+            /// Whether the input was refused.
+            refused: Option<bool>,
+        }
+    }
+}

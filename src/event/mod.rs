@@ -1,0 +1,173 @@
+//! What a log was observed to say: events and the values in them.
+
+mod component;
+mod exit;
+mod kind;
+mod size;
+mod status;
+mod time;
+mod topic;
+mod version;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::component::Component;
+pub(crate) use self::component::file_name;
+pub use self::exit::Exit;
+pub use self::kind::EventKind;
+pub use self::size::ByteSize;
+pub use self::status::{GpuStatus, StatusCode};
+pub use self::time::Time;
+pub use self::topic::{Call, Os, Platform, Resource, Topic};
+pub use self::version::Version;
+use crate::open_enum::word_enum;
+
+/// One thing that a log says, and where it says it.
+///
+/// ```
+/// use tensordiag::{EventKind, Severity};
+///
+/// let log = "E tensorflow/stream_executor/cuda/cuda_dnn.cc:373] \
+///            Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED";
+/// let event = tensordiag::parse(log).next().unwrap();
+/// assert!(matches!(event.kind, EventKind::CallFailed { .. }));
+/// assert_eq!(event.severity, Some(Severity::Error));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Event {
+    /// What was observed.
+    #[serde(flatten)]
+    pub kind: EventKind,
+    /// What happens to a program that prints this.
+    pub effect: Effect,
+    /// How the text stood in the input.
+    pub origin: Origin,
+    /// Where it stands. A supplied exit status and a warning about the input stand nowhere.
+    #[serde(flatten)]
+    pub span: Option<Span>,
+    /// The excerpt, without log prefix, line wrappers or terminal codes.
+    pub text: String,
+    /// The severity in the log prefix.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
+    /// The time in the log prefix.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+    /// The source file or Python logger that the log prefix names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logger: Option<String>,
+    /// The rank that a launcher put before the line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<u32>,
+    /// The worker or service that a line wrapper names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    /// The input's name. Set it when you merge the events of several inputs; evidence repeats it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+impl Event {
+    /// An event that stands nowhere in the input, for a caller to fill in.
+    pub fn new(kind: EventKind, effect: Effect) -> Self {
+        Self {
+            kind,
+            effect,
+            origin: Origin::Supplied,
+            span: None,
+            text: String::new(),
+            severity: None,
+            time: None,
+            logger: None,
+            rank: None,
+            worker: None,
+            source: None,
+        }
+    }
+}
+
+impl From<Exit> for Event {
+    /// The event for an exit status that the caller knows and the log does not show.
+    fn from(exit: Exit) -> Self {
+        let kind = EventKind::Exit { exit: Some(exit), module: None };
+        Self { text: format!("exit status {exit}"), ..Self::new(kind, Effect::Ends) }
+    }
+}
+
+impl From<crate::Warning> for Event {
+    /// The event that carries a warning about the input into a report.
+    fn from(warning: crate::Warning) -> Self {
+        let kind = EventKind::InputWarning { code: Some(warning.code), refused: Some(warning.refused) };
+        Self { text: warning.message, ..Self::new(kind, Effect::Continues) }
+    }
+}
+
+/// A place in the input as it was given: in its own encoding, after decompression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Span {
+    /// The line of `start`, counting line feeds from 1.
+    pub line: u64,
+    /// The offset of the first byte.
+    pub start: u64,
+    /// The offset after the last byte.
+    pub end: u64,
+    /// In a notebook, the cell, from 1. The other fields then count within its joined outputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<u32>,
+}
+
+impl Span {
+    /// The bytes `range`, which start on `line`.
+    pub fn new(line: u64, range: std::ops::Range<u64>) -> Self {
+        Self { line, start: range.start, end: range.end, cell: None }
+    }
+}
+
+word_enum! {
+    /// What happens to a program after it prints a message.
+    pub enum Effect {
+        /// It goes on. The message may still explain a later failure.
+        Continues = "continues",
+        /// It goes on, but worse than intended: on the CPU, or with NaN loss.
+        Degrades = "degrades",
+        /// A call fails, which ends the program unless something catches the error.
+        Fails = "fails",
+        /// The process ends.
+        Ends = "ends",
+    }
+}
+
+word_enum! {
+    /// How an event's text stood in the input.
+    pub enum Origin {
+        /// After a log prefix.
+        Logged = "logged",
+        /// As program output without a prefix.
+        Bare = "bare",
+        /// Quoted in prose. It never adds to or outranks an event of another origin.
+        Embedded = "embedded",
+        /// Not read from the input at all.
+        Supplied = "supplied",
+    }
+}
+
+word_enum! {
+    /// The level of a log line.
+    #[derive(PartialOrd, Ord)]
+    pub enum Severity {
+        /// Python's `DEBUG`.
+        Debug = "debug",
+        /// `I` or `INFO`. Verbose C++ logging prints at this level too.
+        Info = "info",
+        /// `W` or `WARNING`.
+        Warning = "warning",
+        /// `E` or `ERROR`.
+        Error = "error",
+        /// `F` or `CRITICAL`.
+        Fatal = "fatal",
+    }
+}

@@ -1,0 +1,67 @@
+//! Site rules and hints.
+
+use encoding_rs::Encoding;
+
+use crate::{Error, Os, Platform, Rules};
+
+/// Site rules, and hints about what a log does not say. Cheap to clone and to reuse.
+///
+/// ```
+/// use tensordiag::{Analyzer, Options, Os};
+///
+/// let options = Options::new().os(Os::Windows).encoding("shift_jis")?;
+/// let mut analyzer = Analyzer::with_options(&options);
+/// analyzer.feed("ModuleNotFoundError: No module named 'cv2'");
+/// assert_eq!(analyzer.finish().environment.os, Some(Os::Windows));
+/// # Ok::<(), tensordiag::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) rules: Rules,
+    pub(crate) encoding: Option<&'static Encoding>,
+    pub(crate) os: Option<Os>,
+    pub(crate) platforms: Vec<Platform>,
+    /// Cleans and matches every byte. Only the tests that check the scan set it.
+    pub(crate) exhaustive: bool,
+}
+
+impl Options {
+    /// No rules and no hints.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a site's own patterns, in place of any given before.
+    #[must_use]
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.rules = rules;
+        self
+    }
+
+    /// Names the encoding of text that is not UTF-8, which is otherwise guessed.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Encoding`] when `label` is not a label of the WHATWG Encoding Standard.
+    pub fn encoding(mut self, label: &str) -> Result<Self, Error> {
+        let known = Encoding::for_label_no_replacement(label.as_bytes());
+        self.encoding = Some(known.ok_or_else(|| Error::Encoding { label: label.to_owned() })?);
+        Ok(self)
+    }
+
+    /// Names the operating system to write remedies for, whatever the log suggests.
+    #[must_use]
+    pub fn os(mut self, os: Os) -> Self {
+        self.os = Some(os);
+        self
+    }
+
+    /// Adds a platform to those that the log shows.
+    #[must_use]
+    pub fn platform(mut self, platform: Platform) -> Self {
+        if !self.platforms.contains(&platform) {
+            self.platforms.push(platform);
+        }
+        self
+    }
+}
