@@ -3,6 +3,7 @@
 mod code;
 mod environment;
 mod finding;
+mod fingerprint;
 mod remedy;
 mod report;
 mod variants;
