@@ -50,7 +50,7 @@ pub use crate::event::{
 };
 pub use crate::open_enum::Payload;
 pub use crate::options::Options;
-pub use crate::parse::Parser;
+pub use crate::parse::{Parser, Record, records};
 pub use crate::rules::Rules;
 
 /// How much is read, or parsed for [`parse`](fn@parse), at a time.

@@ -1,5 +1,9 @@
 //! Text to events.
 
+mod prefix;
+mod record;
+
+pub use self::record::{Record, records};
 use crate::{Event, Options};
 
 /// Turns a stream of bytes into events.
