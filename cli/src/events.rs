@@ -1,0 +1,23 @@
+//! `tensordiag events`: the events of a log as JSON Lines.
+
+use tensordiag::{Event, EventKind};
+
+use crate::args::EventsArgs;
+use crate::input::Input;
+use crate::output::{self, Stdout};
+use crate::status::{Failure, Status};
+
+pub fn main(args: &EventsArgs) -> Result<Status, Failure> {
+    let input = Input::one(args.file.as_ref(), Some("events"))?;
+    let (mut stdout, mut status) = (Stdout::default(), Status::SUCCESS);
+    let mut line = |event: Event| {
+        if matches!(event.kind, EventKind::InputWarning { refused: Some(true), .. }) {
+            output::error(&format!("{}: {}", input.name(), event.text));
+            status = Status::TROUBLE;
+        }
+        output::json_line(&event)
+    };
+    let mut batches = input.events(&args.parse.options()?);
+    let _ = batches.try_for_each(|batch| stdout.print(batch.into_iter().map(&mut line).collect::<String>()));
+    stdout.finish("").map(|()| status)
+}

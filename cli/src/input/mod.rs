@@ -1,0 +1,108 @@
+//! Files and standard input, as the bytes, the events or the report of a log.
+
+mod archive;
+mod xz;
+mod zstd;
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
+
+use tensordiag::{Analyzer, Event, Options, Parser, Report, Warning};
+
+use self::archive::Log;
+use crate::status::Failure;
+
+/// How much is read at a time.
+pub const CHUNK: usize = 64 * 1024;
+
+/// Where a log comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    Stdin,
+    File(PathBuf),
+}
+
+impl Input {
+    /// The input that an optional argument of `subcommand` names.
+    pub fn one(path: Option<&PathBuf>, subcommand: Option<&'static str>) -> Result<Self, Failure> {
+        match path {
+            None if io::stdin().is_terminal() => Err(Failure::NoInput(subcommand)),
+            Some(path) if path.as_os_str() != "-" => Ok(Self::File(path.clone())),
+            _ => Ok(Self::Stdin),
+        }
+    }
+
+    /// The inputs that the arguments of `subcommand` name.
+    pub fn all(paths: &[PathBuf], subcommand: Option<&'static str>) -> Result<Vec<Self>, Failure> {
+        let indices = 0..paths.len().max(1);
+        let inputs = indices.map(|index| Self::one(paths.get(index), subcommand)).collect::<Result<Vec<_>, _>>()?;
+        if inputs.iter().filter(|input| **input == Self::Stdin).count() > 1 {
+            return Err(Failure::Message("`-` is given twice, but standard input can be read only once".into()));
+        }
+        Ok(inputs)
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Stdin => "<stdin>".into(),
+            Self::File(path) => path.display().to_string(),
+        }
+    }
+
+    /// The bytes as they are stored.
+    pub fn open(&self) -> io::Result<Box<dyn Read>> {
+        match self {
+            Self::Stdin => Ok(Box::new(io::stdin())),
+            Self::File(path) if path.is_dir() => {
+                Err(io::Error::other("it is a directory; `tensordiag summary` reads a folder of logs"))
+            }
+            Self::File(path) => Ok(Box::new(File::open(path)?)),
+        }
+    }
+
+    /// The report. What went wrong with the input is among its warnings.
+    pub fn diagnose(&self, options: &Options) -> Report {
+        let (mut log, mut analyzer) = (Log::new(self.open()), Analyzer::with_options(options));
+        while let Some(chunk) = log.next_chunk() {
+            analyzer.feed(chunk);
+        }
+        if let Some(warning) = log.fault() {
+            analyzer.warn(warning);
+        }
+        let mut report = analyzer.finish();
+        report.source = Some(self.name());
+        report
+    }
+
+    /// The events, in a batch for each read. What went wrong with the input is the last of them.
+    pub fn events(&self, options: &Options) -> impl Iterator<Item = Vec<Event>> + use<> {
+        let (mut log, mut parser) = (Log::new(self.open()), Some(Parser::with_options(options)));
+        std::iter::from_fn(move || {
+            let (mut open, mut batch) = (parser.take()?, Vec::new());
+            if let Some(chunk) = log.next_chunk() {
+                open.feed(chunk, |event| batch.push(event));
+                parser = Some(open);
+            } else {
+                open.finish(|event| batch.push(event));
+                batch.extend(log.fault().map(Event::from));
+            }
+            Some(batch)
+        })
+    }
+}
+
+/// The refusal of an input that the system would not let us read.
+pub fn unreadable(error: &io::Error) -> Warning {
+    Warning::refusal("unreadable", format!("cannot be read: {error}"))
+}
+
+/// Reads once, and again if a signal came between.
+pub fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    loop {
+        match reader.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The `tensordiag` command. Programs should use the `tensordiag` library instead.
+
+mod args;
+mod diagnose;
+mod events;
+mod input;
+mod output;
+mod parallel;
+mod status;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::status::{Failure, Status};
+
+/// Runs the command and gives its exit status. The first of `args` is the program's name.
+#[doc(hidden)]
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let result = Cli::try_parse_from(args).map_err(Failure::Usage).and_then(dispatch);
+    result.unwrap_or_else(Failure::explain).0
+}
+
+fn dispatch(cli: Cli) -> Result<Status, Failure> {
+    match cli.command {
+        None => diagnose::main(&cli.diagnose),
+        Some(Command::Events(args)) => events::main(&args),
+    }
+}

@@ -1,0 +1,41 @@
+//! How the command ends.
+
+use crate::output;
+
+/// An exit status. Over several inputs the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Status(pub u8);
+
+impl Status {
+    pub const SUCCESS: Self = Self(0);
+    pub const FINDING: Self = Self(1);
+    pub const TROUBLE: Self = Self(2);
+}
+
+/// Why the command could not do its work.
+#[derive(Debug)]
+pub enum Failure {
+    /// A mistake in the arguments, or a request for help.
+    Usage(clap::Error),
+    /// It would wait for a log to be typed on the terminal. Holds the subcommand's name.
+    NoInput(Option<&'static str>),
+    /// Anything else, as a sentence.
+    Message(String),
+}
+
+impl Failure {
+    /// Tells the user, and gives the status to exit with.
+    pub fn explain(self) -> Status {
+        match self {
+            Self::Usage(error) => {
+                let _ = error.print();
+                if !error.use_stderr() {
+                    return Status::SUCCESS;
+                }
+            }
+            Self::NoInput(subcommand) => output::help(&crate::args::help(subcommand)),
+            Self::Message(message) => output::error(&message),
+        }
+        Status::TROUBLE
+    }
+}
