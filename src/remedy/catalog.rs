@@ -1,0 +1,112 @@
+//! The embedded text of explanations, remedies and notices.
+
+use std::collections::BTreeMap;
+
+use once_cell::sync::{Lazy, OnceCell};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::Basis;
+
+macro_rules! family_files {
+    ($folder:literal) => {
+        family_files!($folder: "process")
+    };
+    ($folder:literal: $($family:literal)*) => {
+        &[$(include_str!(concat!("../../data/diagnoses/", $folder, "/", $family, ".toml"))),*]
+    };
+}
+
+/// What each diagnosis means, by code.
+pub(super) static PAGES: Lazy<Catalog<Page>> = Lazy::new(|| Catalog::new(family_files!("pages")));
+
+/// The text of each remedy, by id.
+pub(super) static REMEDIES: Lazy<Catalog<RemedyText>> = Lazy::new(|| Catalog::new(family_files!("remedies")));
+
+/// Why each notice is harmless, by code.
+pub(super) static NOTICES: Lazy<BTreeMap<String, String>> = Lazy::new(|| toml::from_str("").unwrap_or_default());
+
+/// TOML tables by name. A report needs few of them, so each is parsed only when it is asked for.
+pub(super) struct Catalog<T> {
+    tables: BTreeMap<&'static str, (&'static str, OnceCell<Option<T>>)>,
+}
+
+impl<T: DeserializeOwned> Catalog<T> {
+    /// In these files, a line that starts with a bracket starts a table.
+    fn new(files: &[&'static str]) -> Self {
+        let tables = files.iter().flat_map(|file| file.split("\n[").skip(1)).filter_map(|table| table.split_once(']'));
+        Self { tables: tables.map(|(name, body)| (name, (body, OnceCell::new()))).collect() }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&T> {
+        let (body, parsed) = self.tables.get(name)?;
+        parsed.get_or_init(|| toml::from_str(body).ok()).as_ref()
+    }
+}
+
+/// The explanation of one diagnosis.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Page {
+    pub(super) title: String,
+    meaning: String,
+    example: String,
+    causes: Vec<String>,
+    /// Popular advice that does not work.
+    #[serde(default)]
+    futile: Vec<String>,
+    #[serde(skip)]
+    markdown: OnceCell<String>,
+}
+
+impl Page {
+    pub(super) fn markdown(&self) -> &str {
+        self.markdown.get_or_init(|| {
+            let mut text = format!("{}\n\nIt shows as:\n\n```text\n{}\n```", self.meaning.trim(), self.example.trim());
+            for (heading, items) in [("Usual causes", &self.causes), ("What does not help", &self.futile)] {
+                if !items.is_empty() {
+                    text += &format!("\n\n{heading}:\n\n- {}", items.join("\n- "));
+                }
+            }
+            text
+        })
+    }
+}
+
+/// One remedy, before its slots are filled.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RemedyText {
+    pub(super) title: String,
+    pub(super) why: String,
+    pub(super) basis: Basis,
+    /// POSIX lines. Without `powershell` they serve there too, with `export` translated.
+    #[serde(default)]
+    pub(super) commands: Vec<String>,
+    #[serde(default)]
+    pub(super) powershell: Vec<String>,
+    pub(super) python: Option<String>,
+    #[serde(default)]
+    pub(super) needs_root: bool,
+    pub(super) verify: Option<String>,
+    #[serde(default)]
+    pub(super) references: Vec<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names_of<T: DeserializeOwned>(files: &[&str], catalog: &Catalog<T>) -> Vec<String> {
+        let whole: BTreeMap<String, T> = toml::from_str(&files.concat()).unwrap();
+        assert!(whole.keys().eq(catalog.tables.keys()));
+        assert!(whole.keys().all(|name| catalog.get(name).is_some()));
+        whole.into_keys().collect()
+    }
+
+    #[test]
+    fn tables_parse_alone_as_they_do_together() {
+        assert!(!names_of(family_files!("remedies"), &REMEDIES).is_empty());
+        assert!(!names_of(family_files!("pages"), &PAGES).is_empty());
+    }
+}

@@ -1,0 +1,81 @@
+//! Processes that crashed, died or were stopped, alone or as part of a distributed job.
+
+use crate::remedy::advice::Advice;
+use crate::remedy::fix::fix;
+use crate::remedy::prose::{naming, phrase, quoted_or};
+use crate::remedy::system::System;
+use crate::{Diagnosis, Exit, Platform, Retry};
+
+const SIGHUP: i32 = 1;
+const SIGINT: i32 = 2;
+
+pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
+    Some(match diagnosis {
+        Diagnosis::CollectiveTimeout { name } => Advice::new(format!(
+            "{} timed out because a worker did not join it. The log does not show why.",
+            quoted_or(name, "a collective operation or start-up barrier")
+        ))
+        .then("read-other-workers")
+        .then("nccl-debug-output")
+        .then("equal-steps-per-worker")
+        .retry(Retry::Unknown),
+        Diagnosis::NcclFailed { status } => {
+            Advice::new(format!("NCCL reported {}. The log does not show why.", quoted_or(status, "an error")))
+                .then_if(system.is_windows(), "all-reduce-without-nccl")
+                .then("nccl-debug-output")
+                .then_if(system.has(Platform::Container), "container-shared-memory")
+                .then("read-other-workers")
+                .then("nccl-plain-transport")
+                .retry(Retry::Unknown)
+        }
+        Diagnosis::PeerLost { peer } => Advice::new(format!(
+            "another worker{} died or cannot be reached. The cause is in that worker's log.",
+            naming(" ({})", peer)
+        ))
+        .then("read-other-workers")
+        .then("check-worker-address")
+        .retry(Retry::Unknown),
+        Diagnosis::NativeCrash { exit, check, module } => Advice::new(format!(
+            "native code crashed{}{}{}. The log does not show why.",
+            naming(" in {}", module),
+            naming(" on the failed check {}", check),
+            phrase(" (exit status {})", exit)
+        ))
+        .then("show-crash-site")
+        .then_if(system.is_windows(), "windows-crash-record")
+        .then("try-without-gpu")
+        .then("fresh-environment")
+        .retry(Retry::Unknown),
+        Diagnosis::ProcessDied { exit } => {
+            Advice::new(format!("the process ended{} without showing a cause.", phrase(" with status {}", exit)))
+                .then_if(system.has(Platform::Notebook), "run-notebook-as-script")
+                .then_if(system.has(Platform::Cluster), "ask-scheduler")
+                .then("show-crash-site")
+                .then_if(system.is_windows(), "windows-crash-record")
+                .then_if(!system.is_windows(), "check-oom-killer")
+                .retry(Retry::Unknown)
+        }
+        Diagnosis::JobTimeLimit { job } => {
+            Advice::new(format!("the scheduler stopped the job{} at its time limit.", naming(" {}", job)))
+                .then_if(!system.is_windows(), "raise-time-limit")
+                .then("resume-from-checkpoints")
+        }
+        Diagnosis::JobCancelled { job, exit } => cancelled(job, *exit, system),
+        _ => return None,
+    })
+}
+
+fn cancelled(job: &Option<String>, exit: Option<Exit>, system: &System) -> Advice {
+    let signal = exit.and_then(Exit::signal);
+    let how = match signal {
+        Some(SIGHUP) => "ended because its terminal was closed",
+        Some(SIGINT) => "was interrupted from the keyboard",
+        _ => "was cancelled, pre-empted or interrupted",
+    };
+    let is_scheduled = job.is_some() || system.has(Platform::Cluster);
+    Advice::new(format!("the job{} {how}. That is no fault of the program.", naming(" {}", job)))
+        .then_if(signal == Some(SIGHUP) && !system.is_windows(), "run-in-tmux")
+        .then("resume-from-checkpoints")
+        .then_if(is_scheduled, fix("ask-scheduler").word("job", job.as_deref()))
+        .retry(Retry::AsIs)
+}
