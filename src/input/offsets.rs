@@ -1,0 +1,65 @@
+//! The way back from rewritten text to the text that it was made from.
+
+use std::ops::Range;
+
+/// Which part of the old text each stretch of the new text came from.
+#[derive(Clone, Debug, Default)]
+pub(super) struct OffsetMap {
+    runs: Vec<Run>,
+    /// The length of the new text.
+    len: usize,
+    /// Some run comes from before an earlier one.
+    reordered: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Run {
+    /// Where it starts in the new text.
+    start: usize,
+    from: Range<usize>,
+    /// It maps byte for byte. Otherwise each of its bytes stands for all of `from`.
+    copied: bool,
+}
+
+impl OffsetMap {
+    pub(super) fn clear(&mut self) {
+        self.runs.clear();
+        self.len = 0;
+        self.reordered = false;
+    }
+
+    /// Notes that the next `len` bytes of the new text stand for `from`, which is not empty.
+    pub(super) fn push(&mut self, len: usize, from: Range<usize>) {
+        if len == 0 {
+            return;
+        }
+        let (start, copied) = (self.len, len == from.len());
+        self.len += len;
+        if let Some(last) = self.runs.last_mut() {
+            if copied && last.copied && last.from.end == from.start {
+                last.from.end = from.end;
+                return;
+            }
+            self.reordered |= from.start < last.from.start;
+        }
+        self.runs.push(Run { start, from, copied });
+    }
+
+    /// The smallest range of the old text that holds the source of `range`, which is not empty.
+    pub(super) fn back(&self, range: Range<usize>) -> Range<usize> {
+        let index = |offset: usize| self.runs.partition_point(|run| run.start <= offset).saturating_sub(1);
+        let runs = self.runs.get(index(range.start)..=index(range.end.saturating_sub(1))).unwrap_or_default();
+        let part = |run: &Run| {
+            if !run.copied {
+                return run.from.clone();
+            }
+            let moved = |offset: usize| (run.from.start + offset.saturating_sub(run.start)).min(run.from.end);
+            moved(range.start)..moved(range.end)
+        };
+        match runs {
+            [] => 0..0,
+            [first, .., last] if !self.reordered => part(first).start..part(last).end,
+            _ => runs.iter().map(part).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default(),
+        }
+    }
+}

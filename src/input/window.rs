@@ -1,0 +1,173 @@
+//! Cuts text into overlapping windows at fixed offsets.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter};
+
+use crate::{Span, Warning};
+
+/// How many bytes a window owns.
+pub(super) const OWNED: usize = 128 * 1024;
+/// How much it shows before them, at most.
+pub(super) const BEFORE: usize = 4 * 1024;
+/// How much it shows after them, at most.
+pub(super) const AFTER: usize = 8 * 1024;
+
+/// What a [`Source`](super::Source) makes of a stream.
+#[derive(Debug)]
+pub(crate) enum Piece<'a> {
+    Window(Window<'a>),
+    Warning(Warning),
+}
+
+/// Receives the pieces of a stream.
+pub(super) type Sink<'s> = dyn FnMut(Piece<'_>) + 's;
+
+/// A stretch of the input, with some of what surrounds it.
+#[derive(Debug)]
+pub(crate) struct Window<'a> {
+    /// Raw text in an ASCII-compatible encoding.
+    pub bytes: &'a [u8],
+    /// The part of `bytes` that no other window owns.
+    pub owned: Range<usize>,
+    /// Whether `bytes` starts the input, or a notebook's cell.
+    pub is_first: bool,
+    /// Whether `bytes` ends it.
+    pub is_last: bool,
+    /// The offset in `bytes` that `place` describes.
+    cursor: usize,
+    place: Place,
+}
+
+impl Window<'_> {
+    /// Where `range` of `bytes` lies in the input as given. Fastest when ranges come in order.
+    pub(crate) fn span(&mut self, range: Range<usize>) -> Span {
+        let start = range.start.min(self.bytes.len());
+        if start >= self.cursor {
+            self.place.advance(&self.bytes[self.cursor..start]);
+        } else {
+            self.place.retreat(&self.bytes[start..self.cursor]);
+        }
+        self.cursor = start;
+        let spanned = &self.bytes[start..range.end.clamp(start, self.bytes.len())];
+        let Place { line, offset, cell, .. } = self.place;
+        Span { line, start: offset, end: offset + self.place.original_len(spanned), cell }
+    }
+}
+
+/// A position in the input as given.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub line: u64,
+    pub offset: u64,
+    pub cell: Option<u32>,
+    /// The text is UTF-8 that was made from UTF-16.
+    pub transcoded: bool,
+}
+
+impl Place {
+    pub(super) const START: Self = Self { line: 1, offset: 0, cell: None, transcoded: false };
+
+    pub(super) fn advance(&mut self, text: &[u8]) {
+        self.line += line_feeds(text);
+        self.offset += self.original_len(text);
+    }
+
+    fn retreat(&mut self, text: &[u8]) {
+        self.line -= line_feeds(text);
+        self.offset -= self.original_len(text);
+    }
+
+    fn original_len(&self, text: &[u8]) -> u64 {
+        if !self.transcoded {
+            return text.len() as u64;
+        }
+        // A character is one UTF-16 unit, or two when its UTF-8 form has four bytes.
+        let units = |&byte: &u8| u8::from(byte & 0xC0 != 0x80) + u8::from(byte >= 0xF0);
+        2 * text.chunks(64).map(|block| u64::from(block.iter().map(units).sum::<u8>())).sum::<u64>()
+    }
+}
+
+fn line_feeds(text: &[u8]) -> u64 {
+    memchr_iter(b'\n', text).count() as u64
+}
+
+/// Collects text and hands it on as windows.
+#[derive(Clone, Debug)]
+pub(super) struct Framer {
+    /// What has arrived of the next window.
+    buffer: Vec<u8>,
+    next: NextWindow,
+}
+
+impl Framer {
+    /// A framer for text that starts at `place`.
+    pub(super) fn new(place: Place) -> Self {
+        Self::with_text(place, Vec::new())
+    }
+
+    /// A framer that already holds `text`, which must be shorter than a window.
+    pub(super) fn with_text(place: Place, text: Vec<u8>) -> Self {
+        Self { buffer: text, next: NextWindow { place, before: 0 } }
+    }
+
+    pub(super) fn feed(&mut self, chunk: &[u8], sink: &mut Sink<'_>) {
+        // Only the windows that straddle two chunks are copied.
+        let mut taken = 0;
+        while self.buffer.len() > taken {
+            let missing = self.next.needed().saturating_sub(self.buffer.len());
+            let Some(completion) = chunk.get(taken..taken + missing) else {
+                return self.buffer.extend_from_slice(&chunk[taken..]);
+            };
+            self.buffer.extend_from_slice(completion);
+            taken += missing;
+            let done = self.next.emit(&self.buffer, sink);
+            self.buffer.drain(..done);
+        }
+        let mut rest = &chunk[taken - self.buffer.len()..];
+        self.buffer.clear();
+        while rest.len() >= self.next.needed() {
+            rest = &rest[self.next.emit(rest, sink)..];
+        }
+        self.buffer.extend_from_slice(rest);
+    }
+
+    /// Hands on the last window. Empty text has none.
+    pub(super) fn finish(self, sink: &mut Sink<'_>) {
+        if !self.buffer.is_empty() {
+            sink(Piece::Window(self.next.window(&self.buffer, self.buffer.len(), true)));
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct NextWindow {
+    /// Where its owned part starts.
+    place: Place,
+    /// How many bytes are kept before that.
+    before: usize,
+}
+
+impl NextWindow {
+    /// One byte more than it shows, which proves that it is not the last.
+    fn needed(&self) -> usize {
+        self.before + OWNED + AFTER + 1
+    }
+
+    /// Hands on the window at the start of `text`, and says how many bytes are done with.
+    fn emit(&mut self, text: &[u8], sink: &mut Sink<'_>) -> usize {
+        let owned = self.before..self.before + OWNED;
+        sink(Piece::Window(self.window(&text[..owned.end + AFTER], owned.end, false)));
+        self.place.advance(&text[owned.clone()]);
+        self.before = BEFORE;
+        owned.end - BEFORE
+    }
+
+    fn window<'a>(&self, text: &'a [u8], owned_end: usize, is_last: bool) -> Window<'a> {
+        let context = &text[..self.before];
+        let hidden = memchr(b'\n', context).or_else(|| memchr(b'\r', context)).map_or(0, |at| at + 1);
+        let owned = self.before - hidden..owned_end - hidden;
+        let is_first = self.before == 0;
+        Window { bytes: &text[hidden..], cursor: owned.start, owned, is_first, is_last, place: self.place }
+    }
+}
