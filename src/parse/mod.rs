@@ -2,6 +2,7 @@
 
 mod prefix;
 mod record;
+mod scan;
 
 pub use self::record::{Record, records};
 use crate::{Event, Options};

@@ -1,0 +1,56 @@
+//! Picks the part of each phrase that logs are least likely to hold by chance.
+
+/// The length of the part that is hashed.
+pub(super) const ANCHOR: usize = 7;
+
+/// Rarity is estimated from runs of this many bytes.
+const GRAM: usize = 4;
+const COUNT_BITS: u32 = 15;
+
+/// What healthy jobs print all the time: progress, metrics, paths, graphs and devices.
+const UBIQUITOUS: &str = "\
+    : I tensorflow/core/common_runtime/framework/kernels/platform/grappler/compiler/xla/service/stream_executor/\
+    cuda/gpu/external/local_xla/ /job:localhost/replica:0/task:0/device:GPU:0 /device:CPU:0 INFO:tensorflow: \
+    WARNING: DEBUG: /usr/local/lib/python3/site-packages/keras/torch/jax/ /home/ [[{{node name: dtype=float32 \
+    shape=( input output tensor value true false size bytes memory allocator function graph kernel \
+    Epoch global_step/sec ms/step it/s] ETA: - loss: - val_loss: - accuracy: learning_rate: mean_squared_error: \
+    iteration batch samples training validation evaluation test model layer dense conv2d gradients optimizer \
+    saving checkpoint to dataset time elapsed seconds start running finished process worker rank \
+    ==== ---- .... #### **** ____ 0000 0.000 \x20\x20\x20\x20";
+
+/// A run of the ubiquitous vocabulary counts as if this many phrases shared it.
+const UBIQUITOUS_WEIGHT: u8 = 24;
+
+/// How common each run of bytes is. What many phrases share is common in other text too.
+pub(super) struct Commonness(Vec<u8>);
+
+impl Commonness {
+    pub(super) fn new<'a>(phrases: impl Iterator<Item = &'a [u8]>) -> Self {
+        let mut counts = vec![0_u8; 1 << COUNT_BITS];
+        for (text, weight) in phrases.map(|phrase| (phrase, 1)).chain([(UBIQUITOUS.as_bytes(), UBIQUITOUS_WEIGHT)]) {
+            for slot in slots(text) {
+                counts[slot] = counts[slot].saturating_add(weight);
+            }
+        }
+        Self(counts)
+    }
+
+    /// Where the rarest [`ANCHOR`] bytes of a phrase start.
+    pub(super) fn rarest(&self, phrase: &[u8]) -> usize {
+        const GRAMS: usize = ANCHOR - GRAM + 1;
+        let mut recent = [0; GRAMS];
+        let costs = slots(phrase).enumerate().map(|(index, slot)| {
+            recent[index % GRAMS] = u32::from(self.0[slot]);
+            recent.iter().sum::<u32>()
+        });
+        costs.skip(GRAMS - 1).enumerate().min_by_key(|&(_, cost)| cost).map_or(0, |(start, _)| start)
+    }
+}
+
+/// The place of each run of `text` among the counts.
+fn slots(text: &[u8]) -> impl Iterator<Item = usize> {
+    text.windows(GRAM).filter_map(<[u8]>::first_chunk).map(|gram| {
+        let folded = u32::from_le_bytes(*gram) | 0x2020_2020;
+        (folded.wrapping_mul(0x9E37_79B1) >> (u32::BITS - COUNT_BITS)) as usize
+    })
+}

@@ -1,0 +1,89 @@
+//! Finds the few parts of a log that are worth cleaning and parsing.
+//!
+//! The scan is only an optimisation: to select too much is slower, but never wrong.
+
+mod anchor;
+mod phrases;
+mod selection;
+mod signs;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use self::phrases::Phrases;
+use self::selection::Selection;
+
+/// How many bytes are tested between two branches.
+const STEP: usize = 128;
+
+/// One step's bytes, and those that a test at its last offset reads.
+type Step = [u8; STEP + 8];
+
+/// How much text a hit selects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Its line, and up to two that may continue it.
+    Line,
+    /// The lines from 2 KiB before to 3 KiB after it, unless a C++ logger printed it as information.
+    Around,
+}
+
+/// A search of raw, ASCII-compatible bytes for phrases and for the built-in signs of trouble.
+#[derive(Debug)]
+pub(crate) struct Scan {
+    /// `None` if a phrase is too short to look for, so that everything must be selected.
+    phrases: Option<Phrases>,
+}
+
+impl Scan {
+    /// The length of the shortest phrase that can be looked for. A shorter one turns the scan off.
+    pub(crate) const MIN_PHRASE: usize = anchor::ANCHOR;
+
+    /// A scan for these phrases in any ASCII letter case.
+    ///
+    /// Only the rarest 20 bytes of a longer phrase are looked for.
+    pub(crate) fn new<'a>(phrases: impl IntoIterator<Item = (&'a [u8], Reach)>) -> Self {
+        let built_in = signs::phrases();
+        let mut all: Vec<(&[u8], Reach)> = phrases.into_iter().collect();
+        all.extend(built_in.iter().map(|phrase| (phrase.as_bytes(), Reach::Around)));
+        let searchable = all.iter().all(|(phrase, _)| phrase.len() >= Self::MIN_PHRASE);
+        Self { phrases: searchable.then(|| Phrases::new(&all)) }
+    }
+
+    /// Replaces `selected` by sorted, disjoint, non-touching ranges of `bytes` that need cleaning
+    /// and parsing.
+    ///
+    /// Each overlaps `owned`, but is not clipped to it. A range holds whole lines with their
+    /// terminators, except that it may cut a huge line anywhere, even within a character.
+    pub(crate) fn select(&self, bytes: &[u8], owned: Range<usize>, selected: &mut Vec<Range<usize>>) {
+        selected.clear();
+        match &self.phrases {
+            Some(phrases) => search(phrases, bytes, selection::within_reach(&owned, bytes.len()), selected),
+            None => selected.push(0..bytes.len()),
+        }
+        selected.retain(|range| range.start.max(owned.start) < range.end.min(owned.end));
+    }
+}
+
+fn search(phrases: &Phrases, bytes: &[u8], searched: Range<usize>, selected: &mut Vec<Range<usize>>) {
+    let mut selection = Selection::new(bytes, selected);
+    let mut padded: Step = [b'\n'; size_of::<Step>()];
+    let mut start = searched.start;
+    while start < searched.end {
+        let rest = bytes.get(start..).unwrap_or_default();
+        let step = match rest.first_chunk() {
+            Some(step) => step,
+            None => {
+                padded
+                    .iter_mut()
+                    .zip(rest.iter().chain(&[b'\n'; size_of::<Step>()]))
+                    .for_each(|(slot, byte)| *slot = *byte);
+                &padded
+            }
+        };
+        phrases.find(bytes, start, step, &mut selection);
+        signs::find(bytes, start, step, &mut selection);
+        start = selection.skip_storm(start + STEP);
+    }
+}

@@ -1,0 +1,142 @@
+//! Grows hits into ranges of whole lines.
+
+use std::ops::Range;
+
+use memchr::{memchr2, memrchr2};
+
+use super::phrases::MAX_PART;
+use super::{Reach, STEP};
+use crate::Severity;
+use crate::parse::prefix::{find_prefix, prefix};
+
+/// How far [`Reach::Around`] goes.
+const BEFORE: usize = 2 * 1024;
+const AFTER: usize = 3 * 1024;
+
+/// How far the ends of a line are looked for.
+const LINE_BEFORE: usize = 1024;
+const LINE_AFTER: usize = 2 * 1024;
+
+const CONTINUATION_LINES: usize = 2;
+
+/// A gap this short costs less to parse than to leave out.
+const BRIDGE: usize = 128;
+
+/// This many hits in one range make a storm.
+const STORM: usize = 48;
+
+/// The offsets from which a hit can reach `owned`.
+pub(super) fn within_reach(owned: &Range<usize>, length: usize) -> Range<usize> {
+    owned.start.saturating_sub(AFTER + LINE_AFTER + MAX_PART)..length.min(owned.end + BEFORE + LINE_BEFORE + MAX_PART)
+}
+
+/// The ranges selected so far. Hits must come step by step, in any order within a step.
+pub(super) struct Selection<'a> {
+    bytes: &'a [u8],
+    ranges: &'a mut Vec<Range<usize>>,
+    /// How many hits the last range holds.
+    hits: usize,
+    /// Whether the current step had one.
+    fresh: bool,
+}
+
+impl<'a> Selection<'a> {
+    pub(super) fn new(bytes: &'a [u8], ranges: &'a mut Vec<Range<usize>>) -> Self {
+        Self { bytes, ranges, hits: 0, fresh: false }
+    }
+
+    /// Selects what a hit at `at` reaches.
+    #[inline(never)]
+    pub(super) fn add(&mut self, at: usize, reach: Reach) {
+        if self.hits >= STORM && self.ranges.last().is_some_and(|last| at < last.end) {
+            self.fresh = true;
+            return;
+        }
+        let start = self.line_start(at);
+        if reach == Reach::Around && !self.bytes.get(start..at).is_some_and(is_native_information) {
+            self.add_surroundings(at..at);
+        } else {
+            self.push(start..self.message_end(at));
+        }
+    }
+
+    /// Selects all that any hit in `hits` could reach.
+    pub(super) fn add_surroundings(&mut self, hits: Range<usize>) {
+        self.push(self.line_start(hits.start.saturating_sub(BEFORE))..self.line_end(hits.end + AFTER));
+    }
+
+    /// Where the search goes on after the step that ends at `next`.
+    ///
+    /// In a storm it leaps as far again as the storm has lasted, and selects as if there were hits
+    /// all the way. That at most doubles a long range, and searches almost none of it.
+    #[inline]
+    pub(super) fn skip_storm(&mut self, next: usize) -> usize {
+        if !std::mem::take(&mut self.fresh) || self.hits < STORM {
+            return next;
+        }
+        let landing = next + self.ranges.last().map_or(0, |last| next.saturating_sub(last.start));
+        self.add_surroundings(next - STEP..landing + MAX_PART);
+        self.fresh = false;
+        landing
+    }
+
+    fn push(&mut self, mut range: Range<usize>) {
+        let mut hits = 0;
+        while let Some(last) = self.ranges.pop_if(|last| range.start <= last.end + BRIDGE) {
+            range = last.start.min(range.start)..last.end.max(range.end);
+            hits = self.hits;
+        }
+        self.ranges.push(range);
+        (self.hits, self.fresh) = (hits + 1, true);
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        let limit = at.saturating_sub(LINE_BEFORE);
+        let line_break = self.bytes.get(limit..at).and_then(|before| memrchr2(b'\n', b'\r', before));
+        line_break.map_or(limit, |offset| limit + offset + 1)
+    }
+
+    /// The offset after the terminator of the line at `at`.
+    fn line_end(&self, at: usize) -> usize {
+        let limit = self.bytes.len().min(at + LINE_AFTER);
+        match self.bytes.get(at..limit).and_then(|after| memchr2(b'\n', b'\r', after)).map(|offset| at + offset) {
+            Some(end) if self.bytes.get(end..end + 2) == Some(b"\r\n") => end + 2,
+            Some(end) => end + 1,
+            None => limit,
+        }
+    }
+
+    /// The end of the line at `at`, or of the lines after it that may be the rest of its message.
+    fn message_end(&self, at: usize) -> usize {
+        let mut end = self.line_end(at);
+        for _ in 0..CONTINUATION_LINES {
+            let rest = self.bytes.get(end..).unwrap_or_default();
+            let blank = rest.iter().take(8).take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+            let cut = end >= at + LINE_AFTER;
+            if cut || rest.get(blank).is_none_or(u8::is_ascii_digit) {
+                break;
+            }
+            let next = self.line_end(end + blank);
+            if self.bytes.get(end + blank..next).and_then(|line| prefix(leading_text(line))).is_some() {
+                break;
+            }
+            end = next;
+        }
+        end
+    }
+}
+
+/// Whether the last prefix in the start of a line is a C++ logger's `I`.
+fn is_native_information(line: &[u8]) -> bool {
+    let prefixes = std::iter::successors(find_prefix(leading_text(line)), |(_, record)| find_prefix(record.message));
+    prefixes.last().is_some_and(|(_, record)| {
+        record.severity == Some(Severity::Info)
+            && record.line.is_some()
+            && record.file.is_some_and(|file| [".cc", ".h", ".cpp"].iter().any(|native| file.ends_with(native)))
+    })
+}
+
+/// The bytes up to the first that is not UTF-8.
+fn leading_text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+}
