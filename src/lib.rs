@@ -33,6 +33,7 @@ mod input;
 mod open_enum;
 mod options;
 mod parse;
+mod redact;
 mod remedy;
 mod render;
 mod rules;
@@ -51,6 +52,7 @@ pub use crate::event::{
 pub use crate::open_enum::Payload;
 pub use crate::options::Options;
 pub use crate::parse::{Parser, Record, records};
+pub use crate::render::Text;
 pub use crate::rules::Rules;
 
 /// How much is read, or parsed for [`parse`](fn@parse), at a time.

@@ -1,1 +1,13 @@
-//! Reports as text.
+//! Reports for people: as text for a terminal, and as Markdown.
+//!
+//! Any string in a report may come from a log, so every one passes through [`inert`].
+
+mod excerpt;
+mod inert;
+mod markdown;
+mod page;
+mod text;
+mod wording;
+mod wrap;
+
+pub use self::text::Text;

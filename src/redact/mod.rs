@@ -1,0 +1,139 @@
+//! Removes user names, host names, addresses and tokens from reports and events.
+
+mod check;
+mod find;
+mod redactor;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use self::find::Kind;
+use self::redactor::Redactor;
+use crate::{Diagnosis, Event, EventKind, Remedy, Report, Topic, Version, Warning};
+
+/// Fields whose words come from a fixed vocabulary, and would not read back if a user shared one.
+const VOCABULARY: &str = "basis blamed call code component confidence effect framework id impact kind \
+    last_run_outcome origin os outcome platforms resource retry role severity shell topic";
+
+/// Fields that hold a version, which may look like an address.
+const VERSIONS: &str = "compiled compute_capability cuda cudnn driver earliest generated headers installed \
+    kernel_module latest library loaded minimum python required runtime tensorflow version";
+
+impl Report {
+    /// A copy without user names, host names, network and e-mail addresses, and tokens.
+    ///
+    /// Each becomes `<user>`, `<host>`, `<address>`, `<email>` or `<secret>`, and a name that is
+    /// recognised in one place is removed from the others. A remedy that loses a value lists the
+    /// placeholder. Codes, fingerprints, spans and the links of built-in remedies stay as they are.
+    ///
+    /// Names are recognised by where they stand, so one that stands only in free text survives.
+    /// Read the result before you publish it.
+    ///
+    /// ```
+    /// let log = "FileNotFoundError: [Errno 2] No such file or directory: '/home/alice/train.csv'";
+    /// let reply = tensordiag::diagnose(log).redacted().to_markdown();
+    /// assert!(reply.contains("/home/<user>/train.csv") && !reply.contains("alice"));
+    /// ```
+    #[must_use]
+    pub fn redacted(&self) -> Self {
+        let peers = self.findings.iter().filter_map(|finding| match &finding.diagnosis {
+            Diagnosis::PeerLost { peer } => peer.as_deref(),
+            _ => None,
+        });
+        let Some(mut report) = redact(self, peers) else {
+            let warning = Warning::refusal("redaction-failed", "The report could not be redacted, so it is withheld.");
+            return Self { warnings: vec![warning], ..Self::default() };
+        };
+        for (finding, original) in report.findings.iter_mut().zip(&self.findings) {
+            for (remedy, original) in finding.remedies.iter_mut().zip(&original.remedies) {
+                // A site's links lead to its own hosts; ours are public.
+                if !matches!(finding.diagnosis, Diagnosis::Custom { .. }) {
+                    remedy.references.clone_from(&original.references);
+                }
+                list_placeholders(remedy);
+            }
+        }
+        report
+    }
+}
+
+impl Event {
+    /// A copy without user names, host names, addresses and tokens, as [`Report::redacted`] gives.
+    ///
+    /// It knows only the names that this event shows.
+    ///
+    /// ```
+    /// let log = "PermissionError: [Errno 13] Permission denied: '/home/alice/run'";
+    /// assert!(tensordiag::parse(log).all(|event| !event.redacted().text.contains("alice")));
+    /// ```
+    #[must_use]
+    pub fn redacted(&self) -> Self {
+        let peer = match &self.kind {
+            EventKind::Complaint { topic: Some(Topic::PeerLost), name, .. } => name.as_deref(),
+            _ => None,
+        };
+        let mut event = redact(self, peer.into_iter())
+            .unwrap_or_else(|| Self { span: self.span, ..Self::new(EventKind::Unrecognized {}, self.effect) });
+        // The variable's name and its value stand apart here, so no pattern sees both.
+        if let EventKind::Setting { name: Some(name), value: Some(value) } = &mut event.kind
+            && find::is_secret_name(name)
+        {
+            *value = Kind::Secret.placeholder().to_owned();
+        }
+        event
+    }
+}
+
+/// Works on the JSON form, so that no field is forgotten: not a new one, nor one of a later release.
+fn redact<'a, T: Serialize + DeserializeOwned>(data: &T, hosts: impl Iterator<Item = &'a str>) -> Option<T> {
+    let mut json = serde_json::to_value(data).ok()?;
+    let mut redactor = Redactor::new()?;
+    hosts.for_each(|host| redactor.learn_host(host));
+    visit(&mut json, "", &mut |key, text| match key {
+        "worker" | "host" | "hostname" => redactor.learn_host(text),
+        "references" => {}
+        _ => redactor.learn(text),
+    });
+    visit(&mut json, "", &mut |key, text| {
+        *text = match key {
+            "worker" | "host" | "hostname" => Kind::Host.placeholder().to_owned(),
+            "user" | "username" => Kind::User.placeholder().to_owned(),
+            _ if find::is_secret_name(key) && check::is_secret_value(text) => Kind::Secret.placeholder().to_owned(),
+            _ if is_typed(key, text) => return,
+            _ => redactor.redact(text),
+        };
+    });
+    serde_json::from_value(json).ok()
+}
+
+/// Whether the field holds a value of ours and not free text.
+fn is_typed(key: &str, text: &str) -> bool {
+    let only = |others: &[u8]| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte));
+    match key {
+        "exit" | "fingerprint" | "time" => only(b"-:."),
+        _ if check::listed(VERSIONS, key) => Version::parse(text).is_some(),
+        _ => check::listed(VOCABULARY, key) && only(b"-"),
+    }
+}
+
+/// Calls `each` with every string and the name of the field that holds it.
+fn visit(json: &mut Value, key: &str, each: &mut impl FnMut(&str, &mut String)) {
+    match json {
+        Value::String(text) => each(key, text),
+        Value::Array(items) => items.iter_mut().for_each(|item| visit(item, key, each)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| visit(value, key, each)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+}
+
+fn list_placeholders(remedy: &mut Remedy) {
+    for placeholder in Kind::ALL.map(Kind::placeholder) {
+        let mut code = remedy.commands.iter().chain(remedy.env.values()).chain(&remedy.python);
+        if code.any(|line| line.contains(placeholder))
+            && !remedy.placeholders.iter().any(|listed| listed == placeholder)
+        {
+            remedy.placeholders.push(placeholder.to_owned());
+        }
+    }
+}

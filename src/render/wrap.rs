@@ -1,0 +1,63 @@
+//! Breaks text into rows by the columns that it takes in a terminal.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::inert;
+
+/// Rows of whole words. A path or a quoted command overflows instead of breaking, to stay usable.
+pub(super) fn prose(text: &str, first_width: usize, width: usize) -> Vec<String> {
+    let mut rows = Vec::new();
+    let (mut row, mut used) = (String::new(), 0);
+    for word in inert::words(text) {
+        // Chinese and Japanese have no spaces, and may break after any character.
+        let may_break = !word.contains(['`', '/', '\\']);
+        let pieces = word.split_inclusive(|letter: char| may_break && letter.width() == Some(2));
+        for (index, piece) in pieces.enumerate() {
+            let gap = usize::from(index == 0 && !row.is_empty());
+            if !row.is_empty() && used + gap + piece.width() > if rows.is_empty() { first_width } else { width } {
+                rows.push(std::mem::take(&mut row));
+                used = 0;
+            } else if gap > 0 {
+                row.push(' ');
+                used += 1;
+            }
+            row.push_str(piece);
+            used += piece.width();
+        }
+    }
+    rows.push(row);
+    rows
+}
+
+/// At most `limit` rows of a log's text, none wider than `width`. `...` marks a cut.
+pub(super) fn log_text(text: &str, width: usize, limit: usize) -> Vec<String> {
+    let mut rows: Vec<String> = Vec::new();
+    for line in inert::lines(text) {
+        let mut rest = line.trim_end();
+        while !rest.is_empty() {
+            if rows.len() >= limit {
+                if let Some(last) = rows.last_mut() {
+                    *last = format!("{} ...", split_row(last, width.saturating_sub(4)).0);
+                }
+                return rows;
+            }
+            let (row, after) = split_row(rest, width);
+            rows.push(row.to_owned());
+            rest = after;
+        }
+    }
+    rows
+}
+
+/// The first row and the rest. It breaks at a space unless that leaves the row half empty.
+fn split_row(text: &str, width: usize) -> (&str, &str) {
+    let mut used = 0;
+    let overflow = text.char_indices().find(|&(offset, letter)| {
+        used += letter.width().unwrap_or(0);
+        used > width && offset > 0
+    });
+    let Some((end, letter)) = overflow else { return (text, "") };
+    let space = text.get(..end).and_then(|row| row.rfind(' ')).filter(|&space| letter != ' ' && space > end / 2);
+    let (row, rest) = text.split_at_checked(space.unwrap_or(end)).unwrap_or((text, ""));
+    (row.trim_end(), rest.trim_start())
+}
