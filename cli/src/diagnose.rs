@@ -1,19 +1,39 @@
 //! The default command: a report for each input.
 
-use crate::args::DiagnoseArgs;
+use tensordiag::Report;
+
+use crate::args::{self, DiagnoseArgs, Format};
 use crate::input::Input;
-use crate::output::{self, Stdout};
+use crate::output::{self, Stdout, Stream};
 use crate::parallel;
+use crate::printer::Printer;
 use crate::status::{Failure, Status};
 
 pub fn main(args: &DiagnoseArgs) -> Result<Status, Failure> {
     let inputs = Input::all(&args.files, None)?;
-    let options = args.analysis.options()?;
-    let (mut stdout, mut status) = (Stdout::default(), Status::SUCCESS);
-    let work = |input: Input| input.diagnose(&options);
-    parallel::in_order(inputs.into_iter(), args.batch.jobs, work, |report| {
-        status = status.max(args.batch.status(&report));
-        stdout.print(output::json_line(&report))
+    if let Some(name) = args.files.first().filter(|path| !path.exists()).and_then(|path| args::subcommand_named(path)) {
+        return Err(Failure::Message(format!("options go after the command: `tensordiag {name} [OPTIONS]`")));
+    }
+    let (options, printer) = (args.analysis.options()?, Printer::new(args.style, Stream::Stdout));
+    let format = args.style.format;
+    let work = |input: Input| {
+        let report = printer.prepare(input.diagnose(&options));
+        // In text, the error line says all that there is to say about a refused input.
+        let is_shown = format != Format::Text || !report.is_refused();
+        (args.batch.status(&report), refusal(&report), is_shown.then(|| printer.render(&report)))
+    };
+    let (mut stdout, mut status, mut separator) = (Stdout::default(), Status::SUCCESS, "");
+    parallel::in_order(inputs.into_iter(), args.batch.jobs, work, |(own_status, refusal, text)| {
+        status = status.max(own_status);
+        refusal.as_deref().map(output::error);
+        let Some(text) = text else { return stdout.print("") };
+        let separator = std::mem::replace(&mut separator, if format == Format::Json { "" } else { "\n" });
+        stdout.print(separator.to_owned() + &text)
     });
     stdout.finish("").map(|()| status)
+}
+
+fn refusal(report: &Report) -> Option<String> {
+    let warning = report.warnings.iter().find(|warning| warning.refused)?;
+    Some(format!("{}: {}", report.source.as_deref().unwrap_or_default(), warning.message))
 }

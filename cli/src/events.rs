@@ -11,6 +11,7 @@ pub fn main(args: &EventsArgs) -> Result<Status, Failure> {
     let input = Input::one(args.file.as_ref(), Some("events"))?;
     let (mut stdout, mut status) = (Stdout::default(), Status::SUCCESS);
     let mut line = |event: Event| {
+        let event = if args.redact { event.redacted() } else { event };
         if matches!(event.kind, EventKind::InputWarning { refused: Some(true), .. }) {
             output::error(&format!("{}: {}", input.name(), event.text));
             status = Status::TROUBLE;

@@ -3,10 +3,17 @@
 mod args;
 mod diagnose;
 mod events;
+mod explain;
+mod filter;
 mod input;
+mod manual;
 mod output;
 mod parallel;
+mod printer;
+mod relay;
+mod run;
 mod status;
+mod summary;
 
 use std::ffi::OsString;
 
@@ -26,5 +33,11 @@ fn dispatch(cli: Cli) -> Result<Status, Failure> {
     match cli.command {
         None => diagnose::main(&cli.diagnose),
         Some(Command::Events(args)) => events::main(&args),
+        Some(Command::Run(args)) => run::main(&args),
+        Some(Command::Filter(args)) => filter::main(&args),
+        Some(Command::Summary(args)) => summary::main(&args),
+        Some(Command::Explain(args)) => explain::main(&args),
+        Some(Command::Completions { shell }) => manual::completions(shell),
+        Some(Command::Man) => manual::man(),
     }
 }

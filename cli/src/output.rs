@@ -10,8 +10,14 @@ use serde::Serialize;
 
 use crate::status::Failure;
 
-pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
 
 /// Standard output. Once a write has failed, later ones do nothing.
 #[derive(Default)]

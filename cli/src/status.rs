@@ -23,6 +23,12 @@ pub enum Failure {
     Message(String),
 }
 
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
 impl Failure {
     /// Tells the user, and gives the status to exit with.
     pub fn explain(self) -> Status {

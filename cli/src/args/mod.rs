@@ -1,0 +1,174 @@
+//! The command line.
+
+mod groups;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::builder::StyledStr;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+
+use self::groups::{AnalysisArgs, BatchArgs, ParseArgs};
+pub use self::groups::{Color, ExplainFormat, Format, StyleArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  tensordiag train.log                      Diagnose a log, an archive or a notebook
+  kubectl logs trainer | tensordiag         Diagnose a pipe
+  tensordiag run -- python train.py         Run a job, and diagnose it if it fails
+  tensordiag summary logs/                  Count the causes in a folder of logs
+  tensordiag -f markdown --redact job.log   Write a reply for a ticket
+  tensordiag explain libdevice-not-found    Read about a code
+
+Exit status:
+  0  no input has a finding
+  1  an input has a finding
+  2  a usage error, or an input that was unreadable or refused";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  tensordiag run -- python train.py
+  tensordiag run --quiet --log job.log --report job.json -- python train.py
+
+The exit status is the command's: 128 + n after signal n, 127 if it was not found,
+and 126 if it could not be started.";
+
+const SUMMARY_EXAMPLES: &str = "\
+Examples:
+  tensordiag summary logs/
+  tensordiag summary --one-job job-4711/rank-*.log";
+
+/// Finds the root cause in TensorFlow, XLA, JAX and cuDNN output, and says how to fix it
+#[derive(Debug, Parser)]
+#[command(name = "tensordiag", bin_name = "tensordiag", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub diagnose: DiagnoseArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run a job, pass its output on, and diagnose it when it ends
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Copy a log without its harmless notices
+    #[command(after_help = "Example:\n  python train.py 2>&1 | tensordiag filter")]
+    Filter(FilterArgs),
+    /// Count the causes in folders of logs
+    #[command(after_help = SUMMARY_EXAMPLES)]
+    Summary(SummaryArgs),
+    /// Explain a code, or list them all
+    #[command(after_help = "Example:\n  tensordiag explain gpu-out-of-memory")]
+    Explain(ExplainArgs),
+    /// Print the typed events of a log as JSON Lines
+    #[command(after_help = "Example:\n  tensordiag events train.log | jq -r .kind")]
+    Events(EventsArgs),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(tensordiag completions bash)")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  tensordiag man | man -l -")]
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct DiagnoseArgs {
+    /// Logs, notebooks, or gzip, zstd or xz files of them; `-` or none for standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub style: StyleArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct RunArgs {
+    /// The program to run, and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+    pub command: Vec<OsString>,
+    /// Leave the harmless notices out of the output
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Keep all of the output in a file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub log: Option<PathBuf>,
+    /// Write the report to a file as JSON, with or without a finding
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub report: Option<PathBuf>,
+    #[command(flatten)]
+    pub style: StyleArgs,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct FilterArgs {
+    /// The log; `-` or none for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub parse: ParseArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct SummaryArgs {
+    /// Folders to walk, and files
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Treat the files as the ranks of one job, and print its report
+    #[arg(long)]
+    pub one_job: bool,
+    #[command(flatten)]
+    pub style: StyleArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct ExplainArgs {
+    /// The code of a diagnosis or a notice
+    pub code: Option<String>,
+    /// How to print the result
+    #[arg(short, long, value_enum, default_value_t)]
+    pub format: ExplainFormat,
+    /// When to use colour
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
+    pub color: Color,
+}
+
+#[derive(Debug, Args)]
+pub struct EventsArgs {
+    /// The log; `-` or none for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+    /// Remove user names, host names, addresses and tokens
+    #[arg(long)]
+    pub redact: bool,
+    #[command(flatten)]
+    pub parse: ParseArgs,
+}
+
+pub fn subcommand_named(path: &Path) -> Option<&str> {
+    path.to_str().filter(|name| Command::has_subcommand(name))
+}
+
+/// The help of the command, or of one subcommand.
+pub fn help(subcommand: Option<&str>) -> StyledStr {
+    let mut command = Cli::command();
+    command.build();
+    match subcommand.and_then(|name| command.find_subcommand_mut(name)) {
+        Some(subcommand) => subcommand.render_help(),
+        None => command.render_help(),
+    }
+}

@@ -1,0 +1,27 @@
+//! `tensordiag filter`: a stream without its harmless notices.
+
+mod judge;
+mod sieve;
+
+use std::fs::File;
+use std::io;
+
+pub use self::sieve::Sieve;
+use crate::args::FilterArgs;
+use crate::input::{self, Input};
+use crate::output::Stdout;
+use crate::relay;
+use crate::status::{Failure, Status};
+
+pub fn main(args: &FilterArgs) -> Result<Status, Failure> {
+    let input = Input::one(args.file.as_ref(), Some("filter"))?;
+    let sieve = Sieve::new(args.parse.options()?);
+    let mut stdout = Stdout::default();
+    let write = |kept: &[u8]| stdout.print(kept);
+    let copied = match &input {
+        Input::Stdin => relay::sift(io::stdin(), sieve, write),
+        Input::File(path) => File::open(path).and_then(|file| relay::sift(file, sieve, write)),
+    };
+    copied.map_err(|error| Failure::Message(format!("{}: {}", input.name(), input::unreadable(&error).message)))?;
+    stdout.finish("").map(|()| Status::SUCCESS)
+}

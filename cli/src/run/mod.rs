@@ -1,0 +1,118 @@
+//! `tensordiag run`: runs a job, passes its output on, and diagnoses it.
+//!
+//! The child's output reaches the user on threads that wait for nothing else. The analysis and the
+//! log read copies from backlogs, so that neither can hold the child up, whatever happens to them.
+
+mod backlog;
+mod channel;
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(unix, path = "unix.rs")]
+mod system;
+mod transcript;
+mod workers;
+
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
+
+use tensordiag::{Options, Report, Warning};
+
+use self::channel::Channels;
+use self::system::Supervisor;
+use self::transcript::Transcript;
+use crate::args::RunArgs;
+use crate::output::{self, Stream};
+use crate::printer::Printer;
+use crate::status::{Failure, Status};
+
+const NOT_EXECUTABLE: Status = Status(126);
+const NOT_FOUND: Status = Status(127);
+
+pub fn main(args: &RunArgs) -> Result<Status, Failure> {
+    let Some((program, arguments)) = args.command.split_first() else { return Err(Failure::NoInput(Some("run"))) };
+    // A job may have waited hours for its turn, and is worth more than our options.
+    let options = args.analysis.options().unwrap_or_else(|message| {
+        output::warning(&format!("{message}; running with the default options"));
+        Options::new()
+    });
+    let printer = Printer::new(args.style, Stream::Stderr);
+    let mut command = Command::new(program);
+    command.args(arguments);
+
+    let transcript = Arc::new(Transcript::new(args.log.is_some()));
+    let cannot_listen = |error| Failure::Message(format!("cannot capture the command's output: {error}"));
+    let channels =
+        Channels::attach(&mut command, &transcript, args.quiet.then_some(&options)).map_err(cannot_listen)?;
+    let analysis = workers::analyze(&transcript, &options, args.style.redact, channels.stderr());
+    let log = args.log.clone().map(|path| workers::keep_log(&transcript, path));
+
+    let mut supervisor = Supervisor::new(&channels).map_err(cannot_listen)?;
+    let child = command.spawn();
+    // The command holds the child's ends of the channels, which would never close.
+    drop(command);
+    let ending = child.and_then(|child| supervisor.wait(child));
+    let status = match &ending {
+        Ok(ending) => shell_status(*ending),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => NOT_FOUND,
+        Err(_) => NOT_EXECUTABLE,
+    };
+    supervisor.retire(status);
+
+    let conclude = || {
+        let stderr = channels.stderr();
+        channels.drain();
+        transcript.close();
+        let analyzer = analysis.finish();
+        log.map(workers::Worker::finish);
+        let report = match (&ending, analyzer) {
+            (Ok(ending), Some(mut analyzer)) => {
+                analyzer.exit(*ending);
+                analyzer.finish()
+            }
+            (Ok(_), None) => refusal("analysis-failed", "the output could not be analysed".into()),
+            (Err(error), _) => refusal("not-started", format!("cannot run {}: {error}", program.display())),
+        };
+        let report = printer.prepare(named(report, args.log.as_deref()));
+        if let Some(path) = &args.report {
+            save(&report, path);
+        }
+        if !report.findings.is_empty() {
+            stderr.end_line();
+            let _ = io::stderr().write_all(printer.render(&report).as_bytes());
+        }
+    };
+    // The panic has been printed, and the child's status still stands.
+    let _ = panic::catch_unwind(AssertUnwindSafe(conclude));
+    // Windows' statuses have 32 bits, which only `exit` can pass on.
+    if let Some(code) = ending.ok().and_then(|ending| ending.code()).filter(|&code| u8::try_from(code).is_err()) {
+        std::process::exit(code);
+    }
+    Ok(status)
+}
+
+fn shell_status(ending: ExitStatus) -> Status {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&ending) {
+        return Status((128 + signal) as u8);
+    }
+    Status(ending.code().unwrap_or(1) as u8)
+}
+
+fn refusal(code: &str, message: String) -> Report {
+    output::error(&message);
+    tensordiag::classify([Warning::refusal(code, message).into()])
+}
+
+/// Line numbers count in the log, so the report takes its name. Arguments could hold a secret.
+fn named(mut report: Report, log: Option<&Path>) -> Report {
+    report.source = Some(log.map_or("<output>".into(), |path| path.display().to_string()));
+    report
+}
+
+fn save(report: &Report, path: &Path) {
+    if let Err(error) = std::fs::write(path, output::json_line(report)) {
+        output::warning(&format!("cannot write the report {}: {error}", path.display()));
+    }
+}

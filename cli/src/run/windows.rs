@@ -1,0 +1,44 @@
+//! What stands for terminals and signals on Windows.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::os::windows::io::{AsHandle, OwnedHandle};
+use std::process::{Child, ExitStatus};
+
+use super::channel::Channels;
+use crate::status::Status;
+
+pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// A process has one console.
+pub fn is_same_file(one: &File, other: &File) -> bool {
+    one.is_terminal() && other.is_terminal()
+}
+
+/// The ends to read from and to write to.
+pub fn pipe() -> io::Result<(File, File)> {
+    io::pipe().map(|(reader, writer)| (OwnedHandle::from(reader).into(), OwnedHandle::from(writer).into()))
+}
+
+pub fn terminal_like(_real: &File) -> Option<(File, File)> {
+    None
+}
+
+/// Outlives Ctrl-C, which the console sends to the child as well.
+pub struct Supervisor;
+
+impl Supervisor {
+    pub fn new(_channels: &Channels) -> io::Result<Self> {
+        // Without the handler we only lose the diagnosis of an interrupted job.
+        let _ = ctrlc::set_handler(|| {});
+        Ok(Self)
+    }
+
+    pub fn wait(&mut self, mut child: Child) -> io::Result<ExitStatus> {
+        child.wait()
+    }
+
+    pub fn retire(self, _status: Status) {}
+}
