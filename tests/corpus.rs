@@ -130,6 +130,7 @@ fn report_with_a_site_rule() -> Report {
 fn every_notice_is_explained_and_shown_by_a_fixture_that_does_not_fail() {
     let healthy = REPORTS.iter().filter(|(_, report)| report.findings.is_empty());
     let shown: BTreeSet<&Code> = healthy.flat_map(|(_, report)| &report.notices).map(|notice| &notice.code).collect();
+    assert!(Code::notices().next().is_some());
     let lacking = Code::notices().filter(|code| !shown.contains(code) || code.explanation().is_none());
     assert_no_faults(lacking.map(|code| code.to_string()));
 }

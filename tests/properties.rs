@@ -139,7 +139,8 @@ proptest! {
         lengths in chunk_lengths(),
     ) {
         let filler = PROGRESS.replace('\n', line_end);
-        let input: Vec<u8> = parts.into_iter().flat_map(|(log, lines)| [filler.repeat(lines).into(), log]).flatten().collect();
+        let stretches = parts.into_iter().flat_map(|(log, lines)| [filler.repeat(lines).into_bytes(), log]);
+        let input: Vec<u8> = stretches.flatten().collect();
         prop_assert!(input.len() > 300 * 1024);
         check_all(&input, &lengths);
     }
