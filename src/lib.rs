@@ -37,6 +37,8 @@ mod redact;
 mod remedy;
 mod render;
 mod rules;
+#[cfg(test)]
+mod schema;
 
 pub use crate::analyzer::Analyzer;
 pub use crate::classify::Classifier;

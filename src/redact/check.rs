@@ -8,6 +8,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 pub(super) fn is_secret_value(value: &str) -> bool {
     !value.is_empty()
         && !value.starts_with(['$', '<', '['])
+        && !value.starts_with(super::PLACEHOLDER_START)
         && !listed("none null true false", value.trim_end_matches([',', ')']))
 }
 
@@ -40,9 +41,10 @@ pub(super) fn is_assigned_secret(before: &str, value: &str, _: &str) -> bool {
     is_secret_value(value) && !(may_be_prose && !has_digit(value) || value.starts_with('('))
 }
 
-/// `user@host.example.org:path` names a login and a host, which may recur apart.
-pub(super) fn is_not_scp(_: &str, _: &str, after: &str) -> bool {
-    !after.starts_with(":/") && !after.starts_with(":~")
+/// A URL's credentials and `user@host.example.org:/path` hold a host, which may recur on its own.
+pub(super) fn is_email(before: &str, _: &str, after: &str) -> bool {
+    let is_credential = before.rsplit_once("://").is_some_and(|(_, rest)| !rest.contains([' ', '/']));
+    !is_credential && !after.starts_with(":/") && !after.starts_with(":~")
 }
 
 pub(super) fn is_ipv6(_: &str, value: &str, after: &str) -> bool {
@@ -90,7 +92,8 @@ const SHARED_FOLDERS: &str = "all apps bin cache checkpoints conda data dataset 
 pub(super) fn is_user(before: &str, value: &str, _: &str) -> bool {
     // `CUDA_HOME/bin` and `cuda_home/nvvm` are no one's home.
     let folder = before.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or("").to_ascii_lowercase();
-    !listed(SHARED_FOLDERS, value)
+    value.len() > 1
+        && !listed(SHARED_FOLDERS, value)
         && !is_file_name(value)
         && !folder.ends_with("_home")
         && value.parse::<u64>().is_err()
@@ -123,7 +126,8 @@ const PUBLIC_SITES: &str = "anaconda.com anaconda.org conda-forge.org github.com
 pub(super) fn is_host(_: &str, host: &str, _: &str) -> bool {
     let mut domains = std::iter::successors(Some(host), |host| Some(host.split_once('.')?.1));
     !listed("localhost none null unknown", host)
-        && host.contains(char::is_alphabetic)
+        // The `T` of a timestamp does not make it a name.
+        && host.contains(|letter: char| letter.is_alphabetic() && letter != 'T')
         && !domains.any(|domain| listed(PUBLIC_SITES, domain))
 }
 
@@ -137,7 +141,9 @@ fn is_file_name(name: &str) -> bool {
 }
 
 pub(super) fn is_not_file(before: &str, host: &str, after: &str) -> bool {
-    is_host(before, host, after) && !is_file_name(host) && !listed("line port rank pid task gpu cpu cuda device", host)
+    is_host(before, host, after)
+        && !is_file_name(host)
+        && !listed("line pci port rank pid task gpu cpu cuda device", host)
 }
 
 /// "Running on" is also followed by a device or by prose.
@@ -152,11 +158,7 @@ pub(super) fn is_not_device(before: &str, host: &str, after: &str) -> bool {
 
 /// Where prose can stand too, only a name with a digit, a dash or a dot is taken for a host.
 pub(super) fn is_machine_like(before: &str, host: &str, after: &str) -> bool {
-    let is_timestamp = host.starts_with(|first: char| first.is_ascii_digit()) && host.contains('T');
-    (has_digit(host) || host.contains(['-', '.']))
-        && !is_timestamp
-        && is_not_file(before, host, after)
-        && !before.ends_with('/')
+    (has_digit(host) || host.contains(['-', '.'])) && is_not_file(before, host, after) && !before.ends_with('/')
 }
 
 /// Tells a domain from a dotted Python name, whose last part is seldom one of these.

@@ -7,6 +7,9 @@ use regex::Regex;
 
 use super::check::*;
 
+/// How the placeholders of remedies start.
+pub(super) const PLACEHOLDER_START: &str = "YOUR_";
+
 /// What a private value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -20,7 +23,8 @@ pub(super) enum Kind {
 impl Kind {
     pub const ALL: [Self; 5] = [Self::Secret, Self::Email, Self::Address, Self::User, Self::Host];
 
-    pub fn placeholder(self) -> &'static str {
+    /// What stands in its place.
+    pub fn mark(self) -> &'static str {
         match self {
             Self::Secret => "<secret>",
             Self::Email => "<email>",
@@ -48,7 +52,7 @@ const PATTERNS: &[(Kind, &str, Check)] = &[
     (Kind::Secret, r#"(?i)(?:\bbearer|authorization['"]?[:=] *['"]?(?:basic|token)) +([\w.~+/=-]{8,})"#, not_a_word),
     (Kind::Secret, r#"(?i)SECRET['"]? *[=:] *(?:"([^"\n]+)"|'([^'\n]+)'|([^\s'"&;]+))"#, is_assigned_secret),
     (Kind::Secret, r#"(?i)--[\w-]*SECRET +([^\s'"-]\S*)|[?&](?:sig|key)=([^\s'"&]+)"#, is_assigned_secret),
-    (Kind::Email, r"([\p{L}\d][\p{L}\w.+-]*@(?:[\w-]+\.)+[A-Za-z]{2,})\b", is_not_scp),
+    (Kind::Email, r"([\p{NonAscii}\w][\p{NonAscii}\w.+-]*@(?:[\w-]+\.)+[A-Za-z]{2,})\b", is_email),
     (Kind::Address, r"(?i)\b([0-9a-f]{2}(?:[:-][0-9a-f]{2}){5})\b", always),
     (Kind::Address, r"(?i)(?:ipv6:|^|[^\w:])([0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?:\.\d+){0,3})", is_ipv6),
     (Kind::Address, r"(\d+(?:\.\d+){3,})", is_ipv4),
@@ -60,7 +64,7 @@ const PATTERNS: &[(Kind, &str, Check)] = &[
     (Kind::User, r"/(?:[a-z]?scratch\w*|user|people|staff|students)/(?:(?:\w|\d+|users?|gpfs|sd)/)*(NAME)", is_user),
     (Kind::User, r"(?:^|[^\w.])/(?:lustre|gpfs|nfs|beegfs)\w*/(NAME)", is_user),
     (Kind::User, r"(?:pytest-of-|torchinductor_|(?:^|[\s'=])~)(NAME)/", is_user),
-    (Kind::User, r#"(?i)\b(?:user(?:_?name)?|logname)['"]?(?: *= *|: +)['"]?(NAME)"#, is_user),
+    (Kind::User, r#"(?i)\b(?:user(?:_?name)?|(?-i:LOGNAME))['"]?(?: *= *|: +)['"]?(NAME)"#, is_user),
     (Kind::User, r"(NAME)@HOST", is_login),
     (Kind::Host, r"NAME@(HOST)", is_login_host),
     (Kind::Host, r"\b(?:file|[a-zA-Z][\w+]*)://(?:[^\s/]*@)?(HOST)", is_url_host),
@@ -89,9 +93,9 @@ static ENDS_IN_SECRET: Lazy<Option<Regex>> = Lazy::new(|| compile("(?i)SECRET$")
 fn compile(pattern: &str) -> Option<Regex> {
     // Unicode classes are slow to compile, and `\b` must also fall between Latin and Chinese letters.
     let pattern = (pattern.replace("SECRET", SECRET_NAME).replace("SEP", r"[/\\]"))
-        .replace("NAME", r"[\w\p{L}](?:[\w\p{L}.-]*[\w\p{L}])?")
+        .replace("NAME", r"[\w\p{NonAscii}](?:[\w\p{NonAscii}.-]*[\w\p{NonAscii}])?")
         .replace("HOST", r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?")
-        .replace(r"\p{L}", r"[^\x00-\x7f\s\x{2000}-\x{206f}\x{3000}-\x{303f}\x{ff00}-\x{ff20}]")
+        .replace(r"\p{NonAscii}", r"[^\x00-\x7f\s\x{2000}-\x{206f}\x{3000}-\x{303f}\x{ff00}-\x{ff20}]")
         .replace(r"\w", "[[:word:]]")
         .replace(r"\d", "[0-9]")
         .replace(r"\b", r"(?-u:\b)");
@@ -112,7 +116,9 @@ impl Finder {
         let mut found = Vec::new();
         for (pattern, &(kind, _, check)) in self.0.iter().zip(PATTERNS) {
             for groups in pattern.captures_iter(text) {
-                for value in groups.iter().skip(1).flatten() {
+                for value in
+                    groups.iter().skip(1).flatten().filter(|value| !value.as_str().starts_with(PLACEHOLDER_START))
+                {
                     let (before, after) = (text.get(..value.start()), text.get(value.end()..));
                     if check(before.unwrap_or(""), value.as_str(), after.unwrap_or("")) {
                         found.push((kind, value.range()));

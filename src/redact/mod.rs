@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use self::find::Kind;
+use self::find::{Kind, PLACEHOLDER_START};
 use self::redactor::Redactor;
 use crate::{Diagnosis, Event, EventKind, Remedy, Report, Topic, Version, Warning};
 
@@ -24,8 +24,9 @@ impl Report {
     /// A copy without user names, host names, network and e-mail addresses, and tokens.
     ///
     /// Each becomes `<user>`, `<host>`, `<address>`, `<email>` or `<secret>`, and a name that is
-    /// recognised in one place is removed from the others. A remedy that loses a value lists the
-    /// placeholder. Codes, fingerprints, spans and the links of built-in remedies stay as they are.
+    /// recognised in one place is removed from the others. In a remedy's commands it becomes a
+    /// listed placeholder such as `YOUR_USER`.
+    /// Codes, fingerprints, spans and the links of built-in remedies stay as they are.
     ///
     /// Names are recognised by where they stand, so one that stands only in free text survives.
     /// Read the result before you publish it.
@@ -79,7 +80,7 @@ impl Event {
         if let EventKind::Setting { name: Some(name), value: Some(value) } = &mut event.kind
             && find::is_secret_name(name)
         {
-            *value = Kind::Secret.placeholder().to_owned();
+            *value = Kind::Secret.mark().to_owned();
         }
         event
     }
@@ -97,9 +98,9 @@ fn redact<'a, T: Serialize + DeserializeOwned>(data: &T, hosts: impl Iterator<It
     });
     visit(&mut json, "", &mut |key, text| {
         *text = match key {
-            "worker" | "host" | "hostname" => Kind::Host.placeholder().to_owned(),
-            "user" | "username" => Kind::User.placeholder().to_owned(),
-            _ if find::is_secret_name(key) && check::is_secret_value(text) => Kind::Secret.placeholder().to_owned(),
+            "worker" | "host" | "hostname" => Kind::Host.mark().to_owned(),
+            "user" | "username" => Kind::User.mark().to_owned(),
+            _ if find::is_secret_name(key) && check::is_secret_value(text) => Kind::Secret.mark().to_owned(),
             _ if is_typed(key, text) => return,
             _ => redactor.redact(text),
         };
@@ -127,13 +128,18 @@ fn visit(json: &mut Value, key: &str, each: &mut impl FnMut(&str, &mut String)) 
     }
 }
 
+/// Turns what was removed from a remedy's code into placeholders. A shell would take `<user>` for redirections.
 fn list_placeholders(remedy: &mut Remedy) {
-    for placeholder in Kind::ALL.map(Kind::placeholder) {
-        let mut code = remedy.commands.iter().chain(remedy.env.values()).chain(&remedy.python);
-        if code.any(|line| line.contains(placeholder))
-            && !remedy.placeholders.iter().any(|listed| listed == placeholder)
-        {
-            remedy.placeholders.push(placeholder.to_owned());
+    let Remedy { commands, env, python, placeholders, .. } = remedy;
+    for code in commands.iter_mut().chain(env.values_mut()).chain(python) {
+        for mark in Kind::ALL.map(Kind::mark) {
+            if code.contains(mark) {
+                let placeholder = format!("{PLACEHOLDER_START}{}", mark.trim_matches(['<', '>']).to_uppercase());
+                *code = code.replace(mark, &placeholder);
+                if !placeholders.contains(&placeholder) {
+                    placeholders.push(placeholder);
+                }
+            }
         }
     }
 }

@@ -70,13 +70,13 @@ impl Redactor {
             found.extend(places.filter(|place| stands_alone(text, place)).map(|place| (kind, place)));
         }
 
-        // The sort is stable, so of two equal ranges the one found first names the placeholder.
+        // The sort is stable, so of two equal ranges the one found first names the mark.
         found.sort_by_key(|(_, range)| (range.start, std::cmp::Reverse(range.end)));
         let (mut redacted, mut done) = (String::new(), 0);
         for (kind, range) in found {
             if let Some(kept) = text.get(done..range.start) {
                 redacted.push_str(kept);
-                redacted.push_str(kind.placeholder());
+                redacted.push_str(kind.mark());
             }
             done = done.max(range.end);
         }

@@ -55,6 +55,9 @@ pub(super) fn markdown(text: &str) -> String {
         let opened = word.trim_start_matches(['(', '"']);
         let core = opened.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '"']);
         let starts_list = index == 0 && core.len() < word.len() && core.bytes().all(|byte| byte.is_ascii_digit());
+        if core.is_empty() && index == 0 {
+            return code(&word);
+        }
         if core.is_empty() || is_plain(core) && !starts_list {
             return word;
         }

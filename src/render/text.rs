@@ -189,15 +189,16 @@ fn draw_remedy(page: &mut Page, label: (Style, &str), remedy: &Remedy, detail: D
     page.gap();
 }
 
-/// The commands, then the change to the program. `spaced` sets each off with empty lines.
-fn draw_code(page: &mut Page, remedy: &Remedy, spaced: bool) {
-    let python = remedy.python.as_ref().map(|python| format!("# In your Python program:\n{python}"));
+/// The commands, then the change to the program. In brief, only the first of the two.
+fn draw_code(page: &mut Page, remedy: &Remedy, in_full: bool) {
+    let python = remedy.python.as_ref().filter(|_| in_full || remedy.commands.is_empty());
+    let python = python.map(|python| format!("# In your Python program:\n{python}"));
     for block in [remedy.commands.join("\n"), python.unwrap_or_default()].iter().filter(|block| !block.is_empty()) {
-        if spaced {
+        if in_full {
             page.gap();
         }
         page.code(block, CODE_INDENT);
-        if spaced {
+        if in_full {
             page.gap();
         }
     }

@@ -142,7 +142,8 @@ pub(super) fn cautions(remedy: &Remedy) -> Vec<String> {
         (!placeholders.is_empty()).then(|| format!("Fill in {placeholders} first.")),
         powershell.then(|| "The commands are for PowerShell.".to_owned()),
         remedy.needs_root.then(|| format!("It needs {}.", superuser(remedy))),
-        (remedy.basis == Basis::Inferred).then(|| "This fix is inferred: nobody has confirmed it yet.".to_owned()),
+        (remedy.basis == Basis::Inferred)
+            .then(|| "This fix is inferred: we know of no report that confirms it.".to_owned()),
     ];
     cautions.into_iter().flatten().collect()
 }
