@@ -16,6 +16,11 @@ use crate::status::Failure;
 /// How much is read at a time.
 pub const CHUNK: usize = 64 * 1024;
 
+/// When to ask whether the input has been refused, so as not to read the rest. Asking costs a parse,
+/// so it is early only for what looks binary, and otherwise past the size of any notebook.
+const EARLY_CHECK: u64 = 1 << 20;
+const LATE_CHECK: u64 = 257 << 20;
+
 /// Where a log comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -64,8 +69,21 @@ impl Input {
     /// The report. What went wrong with the input is among its warnings.
     pub fn diagnose(&self, options: &Options) -> Report {
         let (mut log, mut analyzer) = (Log::new(self.open()), Analyzer::with_options(options));
+        let (mut length, mut checkpoint) = (0, LATE_CHECK);
         while let Some(chunk) = log.next_chunk() {
+            if length == 0 && memchr::memchr(0, chunk).is_some() {
+                checkpoint = EARLY_CHECK;
+            }
             analyzer.feed(chunk);
+            length += chunk.len() as u64;
+            if length >= checkpoint {
+                let is_final =
+                    |warning: &Warning| warning.refused && (length >= LATE_CHECK || warning.code == "not-text");
+                if analyzer.report().warnings.iter().any(is_final) {
+                    break;
+                }
+                checkpoint = if length < LATE_CHECK { LATE_CHECK } else { u64::MAX };
+            }
         }
         if let Some(warning) = log.fault() {
             analyzer.warn(warning);

@@ -1,0 +1,33 @@
+use tensordiag::Code;
+
+use crate::support::*;
+
+#[test]
+fn every_code_is_listed_and_explained() {
+    let (list, pages) = (Folder::new().run(&["explain"]).stdout, Folder::new().run(&["explain", "-f", "json"]).lines());
+    let codes: Vec<_> = Code::diagnoses().chain(Code::notices()).collect();
+    assert_eq!(pages.len(), codes.len());
+    for (code, page) in codes.iter().zip(pages) {
+        assert!(list.contains(&format!("  {code} ")), "{code}");
+        assert!(page["code"] == code.as_str() && page["explanation"].is_string(), "{page}");
+    }
+}
+
+#[test]
+fn a_page_holds_the_title_and_the_commands() {
+    let (ran, code) =
+        (Folder::new().run(&["explain", "LIBDEVICE_NOT_FOUND"]), Code::lookup("libdevice-not-found").unwrap());
+    assert!(ran.status == 0 && ran.stdout.contains(code.title().unwrap()));
+    let commands: Vec<_> = code.remedies().into_iter().flat_map(|remedy| remedy.commands).collect();
+    assert!(!commands.is_empty() && commands.iter().all(|command| ran.stdout.contains(command)), "{ran:?}");
+}
+
+#[test]
+fn a_mistaken_code_gets_a_suggestion() {
+    for (given, hint) in
+        [("libdevise-not-fond", "mean `libdevice-not-found`"), ("memory", "`gpu-out-of-memory`"), ("zzz", "lists them")]
+    {
+        let ran = Folder::new().run(&["explain", given]);
+        assert!(ran.status == 2 && ran.stderr.contains(hint), "{ran:?}");
+    }
+}

@@ -1,0 +1,83 @@
+use std::io::Write;
+
+use crate::support::*;
+
+fn filtered(log: &str) -> String {
+    let ran = Folder::new().with("job.log", log).run(&["filter", "job.log"]);
+    assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
+    ran.stdout
+}
+
+#[test]
+fn a_notice_goes_with_its_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let notice = NOTICE.trim_end();
+        assert_eq!(filtered(&["a", notice, "", "b", notice].join(ending)), ["a", "", "b", ""].join(ending));
+    }
+}
+
+#[test]
+fn a_notice_goes_whatever_wraps_it() {
+    for wrapper in ["[rank3]: ", "\x1b[33m", "2024-05-01T10:00:00.123456789Z ", "trainer-1  | ", "  "] {
+        assert_eq!(filtered(&format!("{wrapper}{NOTICE}")), "", "{wrapper:?}");
+    }
+    assert_eq!(filtered("/opt/lib/x.py:3: DeprecationWarning: old is deprecated\n"), "");
+}
+
+#[test]
+fn what_matters_stays() {
+    let glued = |before: &str| format!("{before}{NOTICE}");
+    for log in [
+        [CPU_FALLBACK, MISSING_MODULE].concat(),
+        glued(" 3/10 [=======>......] - ETA: 1s - loss: 0.69"),
+        glued(" 30%|███       | 3/10 [00:01<00:02]"),
+        glued("accuracy=0.93 "),
+        glued("Loading weights..."),
+        glued("[rank3]: saved"),
+        "accuracy=0.93/opt/lib/x.py:3: DeprecationWarning: old is deprecated\n".into(),
+        "I keep seeing TF-TRT Warning: Could not find TensorRT in my job\n".into(),
+        format!("Exception ignored in: <function Pool.__del__ at 0x7f00>\n{MISSING_MODULE}"),
+        "2024-05-01 10:00:00.000000: E tensorflow/core/new.cc:7] Something that nobody has seen\n".into(),
+    ] {
+        assert_eq!(filtered(&log), log);
+    }
+}
+
+#[test]
+fn every_other_byte_passes() {
+    let other = [screenshot().as_slice(), b"\xff\xfe\r\r\n\n", &vec![b'x'; 300_000], b"\n"].concat();
+    let log = [&other, NOTICE.as_bytes(), &other, b"unfinished"].concat();
+    let ran = Folder::new().with("job.log", log).run(&["filter", "job.log"]);
+    assert!(ran.bytes == [&other, &other, b"unfinished".as_slice()].concat());
+}
+
+#[test]
+fn a_notice_is_found_across_reads() {
+    assert_eq!(filtered(&format!("kept\n{}", NOTICE.replace('\n', "\r\n")).repeat(1500)), "kept\n".repeat(1500));
+}
+
+#[test]
+fn site_notices_go_and_site_findings_stay() {
+    let log = format!("Welcome to the cluster\n{EVICTED}");
+    let ran = Folder::new().with("site.toml", RULES).pipe(&["filter", "--rules", "site.toml"], log);
+    assert_eq!(ran.stdout, EVICTED);
+}
+
+#[test]
+fn a_prompt_arrives_while_the_input_is_open() {
+    let folder = Folder::new();
+    let mut child = folder.start(&["filter"]);
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(format!("{NOTICE}Continue? ").as_bytes()).unwrap();
+    assert_eq!(read_until(child.stdout.as_mut().unwrap(), "? "), "Continue? ");
+    // The start of this line has been shown, so its end must be too.
+    stdin.write_all(NOTICE.repeat(2).as_bytes()).unwrap();
+    drop(stdin);
+    assert_eq!(finish(child).stdout, NOTICE);
+}
+
+#[test]
+fn an_unreadable_file_is_an_error() {
+    let ran = Folder::new().run(&["filter", "absent.log"]);
+    assert!(ran.status == 2 && ran.stderr.contains("absent.log: cannot be read"), "{ran:?}");
+}

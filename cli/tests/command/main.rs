@@ -1,0 +1,15 @@
+//! Tests of the `tensordiag` binary, a module for each subcommand.
+
+mod archives;
+mod diagnose;
+mod events;
+mod explain;
+mod filter;
+mod help;
+mod one_job;
+#[cfg(unix)]
+mod run;
+mod summary;
+mod support;
+#[cfg(target_os = "linux")]
+mod terminal;
