@@ -2,8 +2,8 @@
 //!
 //! The scan is only an optimisation: to select too much is slower, but never wrong.
 
-mod anchor;
 mod phrases;
+mod rarity;
 mod selection;
 mod signs;
 #[cfg(test)]
@@ -15,7 +15,7 @@ use self::phrases::Phrases;
 use self::selection::Selection;
 
 /// How many bytes are tested between two branches.
-const STEP: usize = 128;
+const STEP: usize = 256;
 
 /// One step's bytes, and those that a test at its last offset reads.
 type Step = [u8; STEP + 8];
@@ -38,7 +38,7 @@ pub(crate) struct Scan {
 
 impl Scan {
     /// The length of the shortest phrase that can be looked for. A shorter one turns the scan off.
-    pub(crate) const MIN_PHRASE: usize = anchor::ANCHOR;
+    pub(crate) const MIN_PHRASE: usize = phrases::MIN_PHRASE;
 
     /// A scan for these phrases in any ASCII letter case.
     ///
@@ -86,4 +86,20 @@ fn search(phrases: &Phrases, bytes: &[u8], searched: Range<usize>, selected: &mu
         signs::find(bytes, start, step, &mut selection);
         start = selection.skip_storm(start + STEP);
     }
+}
+
+/// Gathers the low bit of each of a word's bytes.
+#[inline]
+fn low_bits(word: u64) -> u64 {
+    (word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
+/// The indexes of a word's set bits.
+#[inline]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = std::num::NonZero::new(word)?.trailing_zeros();
+        word &= word - 1;
+        Some(index as usize)
+    })
 }

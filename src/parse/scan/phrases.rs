@@ -1,124 +1,153 @@
-//! Looks for any number of phrases at a cost that does not depend on their number.
+//! Looks for any number of phrases with one table look-up for every four bytes.
 //!
-//! Six case-folded bytes are hashed at every second offset. Each phrase enters both six-byte
-//! windows of its seven-byte anchor, so one of them is hashed wherever the phrase stands.
+//! The text is cut into four-byte grams. Whichever of the four alignments a phrase has, it covers
+//! some whole grams in a row, and a chain of up to three of them is entered for each alignment.
+//! The table gives every gram one bit for each link of a chain that it can be, so a few shifts
+//! of the looked-up bytes show where a whole chain may stand.
 
-use super::anchor::{ANCHOR, Commonness};
+use super::rarity::{Commonness, GRAM, hash};
 use super::selection::Selection;
 use super::{Reach, STEP, Step};
 
-const STRIDE: usize = 2;
-const WINDOW: usize = ANCHOR + 1 - STRIDE;
+/// The shortest phrase that covers a whole gram at every alignment.
+pub(super) const MIN_PHRASE: usize = 2 * GRAM - 1;
 
 /// No more of a phrase is compared, so that a line break elsewhere in it does not hide it.
 pub(super) const MAX_PART: usize = 20;
 
-/// With a thousand phrases, under 1% of windows pass a filter of this size by chance.
-const FILTER_BITS: u32 = 18;
+const MAX_LINKS: usize = 3;
+
+/// The bit of a chain's first link, by the chain's length. Each later link has the next bit.
+const FIRST_BIT: [usize; MAX_LINKS + 1] = [0, 0, 1, 3];
+
+const LINK_BITS: u32 = 17;
 const BUCKET_BITS: u32 = 13;
 
-/// One window of one phrase.
+/// The rarest bytes of a phrase.
 #[derive(Debug)]
-struct Entry {
-    hash: u64,
-    /// The bytes around the window that must match too.
-    part: [u8; MAX_PART],
+struct Part {
+    bytes: [u8; MAX_PART],
     length: u8,
-    /// Where the window starts in `part`.
-    offset: u8,
     reach: Reach,
-    /// The next entry in the same bucket.
+}
+
+/// One alignment of one part.
+#[derive(Clone, Copy, Debug)]
+struct Chain {
+    /// The part's [`head`], which rejects most candidates.
+    head: u64,
+    part: u32,
+    /// The next chain in the same bucket.
     next: u32,
+    /// Where the first link starts in the part.
+    offset: u8,
 }
 
 #[derive(Debug)]
 pub(super) struct Phrases {
-    /// 1 for the hash of each entry. A byte is quicker to test than a bit.
-    filter: Box<[u8]>,
-    /// The first entry of each bucket. An index past the entries ends a chain.
+    links: Box<[u8]>,
+    /// The first chain for each hash of a first link. An index past the chains ends a list.
     buckets: Box<[u32]>,
-    entries: Vec<Entry>,
+    chains: Vec<Chain>,
+    parts: Vec<Part>,
 }
 
 impl Phrases {
-    /// Every phrase must have at least [`ANCHOR`] bytes.
+    /// Every phrase must have at least [`MIN_PHRASE`] bytes.
     pub(super) fn new(phrases: &[(&[u8], Reach)]) -> Self {
         let commonness = Commonness::new(phrases.iter().map(|&(phrase, _)| phrase));
         let mut table = Self {
-            filter: vec![0; 1 << FILTER_BITS].into(),
+            links: vec![0; 1 << LINK_BITS].into(),
             buckets: vec![u32::MAX; 1 << BUCKET_BITS].into(),
-            entries: Vec::with_capacity(phrases.len() * STRIDE),
+            chains: Vec::with_capacity(phrases.len() * GRAM),
+            parts: Vec::with_capacity(phrases.len()),
         };
+        let mut costs = Vec::new();
         for &(phrase, reach) in phrases {
-            let (anchor, length) = (commonness.rarest(phrase), phrase.len().min(MAX_PART));
-            let start = anchor.saturating_sub((MAX_PART - ANCHOR) / 2).min(phrase.len() - length);
-            for shift in 0..STRIDE {
-                table.insert(padded(phrase.iter().skip(start)), length, anchor - start + shift, reach);
-            }
+            costs.clear();
+            costs.extend(commonness.of_grams(phrase));
+            let grams = costs.len().min(MAX_PART - GRAM + 1);
+            let start = cheapest(costs.windows(grams).map(|run| run.iter().sum()));
+            table.insert(&phrase[start..][..grams + GRAM - 1], &costs[start..][..grams], reach);
         }
         table
     }
 
-    fn insert(&mut self, part: [u8; MAX_PART], length: usize, offset: usize, reach: Reach) {
-        let hash = hash(padded(part.iter().skip(offset)));
-        self.filter[top_bits(hash, FILTER_BITS)] = 1;
-        let next = std::mem::replace(&mut self.buckets[top_bits(hash, BUCKET_BITS)], self.entries.len() as u32);
-        self.entries.push(Entry { hash, part, length: length as u8, offset: offset as u8, reach, next });
+    /// Enters a part, given the cost of the gram at each of its offsets.
+    fn insert(&mut self, part: &[u8], costs: &[u32], reach: Reach) {
+        for alignment in 0..GRAM {
+            let covered = (part.len() - alignment) / GRAM;
+            let length = covered.min(MAX_LINKS);
+            let cost = |first| (first..first + length).map(|link| costs[alignment + link * GRAM]).sum();
+            let offset = alignment + GRAM * cheapest((0..=covered - length).map(cost));
+            let grams = &part[offset..].as_chunks().0[..length];
+            for (link, gram) in grams.iter().enumerate() {
+                self.links[hash(*gram, LINK_BITS)] |= 1 << (FIRST_BIT[length] + link);
+            }
+            let next = std::mem::replace(&mut self.buckets[hash(grams[0], BUCKET_BITS)], self.chains.len() as u32);
+            self.chains.push(Chain { head: head(part), part: self.parts.len() as u32, next, offset: offset as u8 });
+        }
+        let mut bytes = [0; MAX_PART];
+        bytes[..part.len()].copy_from_slice(part);
+        self.parts.push(Part { bytes, length: part.len() as u8, reach });
     }
 
-    /// Selects the phrases that have a window in `step`, which stands at `start` in `bytes`.
-    #[inline]
+    /// Selects the phrases whose chain starts in `step`, which stands at `start` in `bytes`.
+    #[inline(never)]
     pub(super) fn find(&self, bytes: &[u8], start: usize, step: &Step, selection: &mut Selection<'_>) {
         // A length that the compiler knows spares the loop its bounds checks.
-        let Some(filter) = self.filter.first_chunk::<{ 1 << FILTER_BITS }>() else { return };
-        let hash_at = |window: usize| step[window * STRIDE..].first_chunk().map_or(0, |window| hash(*window));
-        let mut passed = 0_u64;
-        for group in (0..STEP / STRIDE / 16).rev() {
-            for window in (0..16).rev() {
-                passed = passed * 2 + u64::from(filter[top_bits(hash_at(group * 16 + window), FILTER_BITS)]);
-            }
+        let Some(table) = self.links.first_chunk::<{ 1 << LINK_BITS }>() else { return };
+        let grams = step.as_chunks().0;
+        let mut links = [0; STEP / GRAM + MAX_LINKS - 1];
+        for (link, gram) in links.iter_mut().zip(grams) {
+            *link = table[hash(*gram, LINK_BITS)];
         }
-        while passed != 0 {
-            let window = passed.trailing_zeros() as usize;
-            passed &= passed - 1;
-            self.verify(bytes, start + window * STRIDE, hash_at(window), selection);
+        // Eight grams are tested at once, in the low bit of each byte of a word.
+        let bit = |index: usize, length: usize, link: usize| {
+            links[index + link..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word)) >> (FIRST_BIT[length] + link)
+        };
+        let mut candidates = 0;
+        for index in (0..STEP / GRAM).step_by(8) {
+            let chain = |length| (0..length).fold(u64::MAX, |all, link| all & bit(index, length, link));
+            candidates |= super::low_bits(chain(1) | chain(2) | chain(3)) << index;
+        }
+        for index in super::set_bits(candidates) {
+            self.verify(bytes, start + index * GRAM, grams[index], selection);
         }
     }
 
     #[inline]
-    fn verify(&self, bytes: &[u8], at: usize, hash: u64, selection: &mut Selection<'_>) {
-        let mut next = self.buckets[top_bits(hash, BUCKET_BITS)];
-        while let Some(entry) = self.entries.get(next as usize) {
-            if entry.hash == hash && entry.stands_at(bytes, at) {
+    fn verify(&self, bytes: &[u8], at: usize, gram: [u8; GRAM], selection: &mut Selection<'_>) {
+        let mut next = self.buckets[hash(gram, BUCKET_BITS)];
+        while let Some(chain) = self.chains.get(next as usize) {
+            let text = at.checked_sub(chain.offset.into()).and_then(|start| bytes.get(start..)).unwrap_or_default();
+            if head(text) == chain.head
+                && let Some(part) = self.parts.get(chain.part as usize)
+                && part.starts(text)
+            {
                 // A phrase may start or end with the line break that delimits it.
-                selection.add(at + WINDOW / 2, entry.reach);
+                selection.add(at + GRAM / 2, part.reach);
             }
-            next = entry.next;
+            next = chain.next;
         }
     }
 }
 
-impl Entry {
-    fn stands_at(&self, bytes: &[u8], window: usize) -> bool {
-        let length = usize::from(self.length);
-        let text = window.checked_sub(self.offset.into()).and_then(|start| bytes.get(start..start + length));
-        text.zip(self.part.get(..length)).is_some_and(|(text, part)| text.eq_ignore_ascii_case(part))
+impl Part {
+    fn starts(&self, text: &[u8]) -> bool {
+        let part = &self.bytes[..self.length.into()];
+        text.get(..part.len()).is_some_and(|text| text.eq_ignore_ascii_case(part))
     }
 }
 
-/// Hashes the first [`WINDOW`] bytes, without the bit that tells a letter's case.
+/// The first [`MIN_PHRASE`] bytes, without the bit that tells a letter's case.
 #[inline]
-fn hash(bytes: [u8; 8]) -> u64 {
-    // The multiplier's low zeros push the bytes after the window out of the product.
-    const MULTIPLIER: u64 = 0x9E37_79B9_7F4B << (8 * (8 - WINDOW));
-    (u64::from_le_bytes(bytes) | 0x2020_2020_2020_2020).wrapping_mul(MULTIPLIER)
+fn head(text: &[u8]) -> u64 {
+    let [a, b, c, d, e, f, g, ..] = *text else { return 0 };
+    u64::from_le_bytes([a, b, c, d, d, e, f, g]) | 0x2020_2020_2020_2020
 }
 
-#[inline]
-fn top_bits(hash: u64, count: u32) -> usize {
-    (hash >> (u64::BITS - count)) as usize
-}
-
-fn padded<'a, const LENGTH: usize>(mut bytes: impl Iterator<Item = &'a u8>) -> [u8; LENGTH] {
-    std::array::from_fn(|_| bytes.next().copied().unwrap_or(0))
+/// The index of the first of the lowest costs.
+fn cheapest(costs: impl Iterator<Item = u32>) -> usize {
+    costs.enumerate().min_by_key(|&(_, cost)| cost).map_or(0, |(index, _)| index)
 }

@@ -23,7 +23,10 @@ const CONTINUATION_LINES: usize = 2;
 const BRIDGE: usize = 128;
 
 /// This many hits in one range make a storm.
-const STORM: usize = 48;
+const STORM: usize = 64;
+
+/// What a hit counts for when it is not the first of its step.
+const CROWDED_HIT: usize = 4;
 
 /// The offsets from which a hit can reach `owned`.
 pub(super) fn within_reach(owned: &Range<usize>, length: usize) -> Range<usize> {
@@ -87,7 +90,7 @@ impl<'a> Selection<'a> {
             hits = self.hits;
         }
         self.ranges.push(range);
-        (self.hits, self.fresh) = (hits + 1, true);
+        (self.hits, self.fresh) = (hits + if self.fresh { CROWDED_HIT } else { 1 }, true);
     }
 
     fn line_start(&self, at: usize) -> usize {
@@ -126,13 +129,12 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// Whether the last prefix in the start of a line is a C++ logger's `I`.
+/// Whether the start of a line has a C++ logger's `I` prefix, and no other after it.
 fn is_native_information(line: &[u8]) -> bool {
-    let prefixes = std::iter::successors(find_prefix(leading_text(line)), |(_, record)| find_prefix(record.message));
-    prefixes.last().is_some_and(|(_, record)| {
+    find_prefix(leading_text(line)).is_some_and(|(_, record)| {
         record.severity == Some(Severity::Info)
-            && record.line.is_some()
             && record.file.is_some_and(|file| [".cc", ".h", ".cpp"].iter().any(|native| file.ends_with(native)))
+            && find_prefix(record.message).is_none()
     })
 }
 

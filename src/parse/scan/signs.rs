@@ -6,6 +6,8 @@
 use super::selection::Selection;
 use super::{Reach, STEP, Step};
 
+const LANES: usize = 16;
+
 const ESCAPE: u8 = 0x1B;
 /// In UTF-8 it follows [`LATIN_LEAD`]; in the Windows code pages it stands alone.
 const NO_BREAK_SPACE: u8 = 0xA0;
@@ -23,34 +25,40 @@ pub(super) fn phrases() -> Vec<String> {
 }
 
 /// Selects the signs that start in `step`, which stands at `start` in `bytes`.
-#[inline]
+#[inline(never)]
 pub(super) fn find(bytes: &[u8], start: usize, step: &Step, selection: &mut Selection<'_>) {
-    let (mut marks, mut any) = ([0_u8; STEP], 0);
-    for (at, mark) in marks.iter_mut().enumerate() {
-        *mark = u8::from(may_start_sign(step[at], step[at + 1], step[at + 2], step[at + 3])).wrapping_neg();
-        any |= *mark;
+    // Marks are gathered a vector apart, so that one search of the lanes serves the whole step.
+    let mut marks = [[0_u8; LANES]; STEP / LANES];
+    let mut any = [0_u8; LANES];
+    for (row, marks) in marks.iter_mut().enumerate() {
+        for lane in 0..LANES {
+            let at = row * LANES + lane;
+            marks[lane] = may_start_sign(step[at], step[at + 1], step[at + 2], step[at + 3]);
+            any[lane] |= marks[lane];
+        }
     }
-    if any == 0 {
+    if any == [0; LANES] {
         return;
     }
-    for (index, word) in marks.as_chunks().0.iter().enumerate() {
-        let mut word = u64::from_le_bytes(*word) & 0x0101_0101_0101_0101;
-        while word != 0 {
-            examine(bytes, start + index * 8 + word.trailing_zeros() as usize / 8, selection);
-            word &= word - 1;
+    for (index, marks) in marks.as_flattened().as_chunks::<64>().0.iter().enumerate() {
+        let words = marks.as_chunks().0.iter().rev().map(|word| super::low_bits(u64::from_le_bytes(*word)));
+        for at in super::set_bits(words.fold(0, |all, word| all << 8 | word)) {
+            examine(bytes, start + index * 64 + at, selection);
         }
     }
 }
 
-#[inline]
-fn may_start_sign(first: u8, second: u8, third: u8, fourth: u8) -> bool {
+/// All ones if a sign may start with these bytes, as a vector comparison gives it.
+#[inline(always)]
+fn may_start_sign(first: u8, second: u8, third: u8, fourth: u8) -> u8 {
     let lower = second | 0x20;
+    // `E` or `F`, then a space, a digit or the next letter of `Error` or `Exception`.
     let severity = (first.wrapping_sub(b'E') < 2) & ((second as i8 <= b'9' as i8) | (lower == b'r') | (lower == b'x'));
     let nan_or_inf = ((first == third) & (lower == b'a')) | ((lower == b'n') & (third | 0x20 == b'f'));
     let word_ends = (fourth | 0x20).wrapping_sub(b'a') >= 26;
     let intruder = (second == 0) | (second == ESCAPE) | (second == LATIN_LEAD) | (second == NO_BREAK_SPACE);
     let markdown = (first == b'\\') & (second == b'_');
-    severity | (nan_or_inf & word_ends) | (intruder & (first as i8 >= b'A' as i8)) | markdown
+    u8::from(severity | (nan_or_inf & word_ends) | (intruder & (first as i8 >= b'A' as i8)) | markdown).wrapping_neg()
 }
 
 fn examine(bytes: &[u8], at: usize, selection: &mut Selection<'_>) {

@@ -1,10 +1,8 @@
-//! Picks the part of each phrase that logs are least likely to hold by chance.
+//! Estimates how likely a log is to hold a piece of a phrase by chance.
 
-/// The length of the part that is hashed.
-pub(super) const ANCHOR: usize = 7;
+/// Phrases and logs are looked at in pieces of this many bytes.
+pub(super) const GRAM: usize = 4;
 
-/// Rarity is estimated from runs of this many bytes.
-const GRAM: usize = 4;
 const COUNT_BITS: u32 = 15;
 
 /// What healthy jobs print all the time: progress, metrics, paths, graphs and devices.
@@ -18,10 +16,10 @@ const UBIQUITOUS: &str = "\
     saving checkpoint to dataset time elapsed seconds start running finished process worker rank \
     ==== ---- .... #### **** ____ 0000 0.000 \x20\x20\x20\x20";
 
-/// A run of the ubiquitous vocabulary counts as if this many phrases shared it.
+/// A gram of the ubiquitous vocabulary counts as if this many phrases shared it.
 const UBIQUITOUS_WEIGHT: u8 = 24;
 
-/// How common each run of bytes is. What many phrases share is common in other text too.
+/// How common each gram is. What many phrases share is common in other text too.
 pub(super) struct Commonness(Vec<u8>);
 
 impl Commonness {
@@ -35,22 +33,19 @@ impl Commonness {
         Self(counts)
     }
 
-    /// Where the rarest [`ANCHOR`] bytes of a phrase start.
-    pub(super) fn rarest(&self, phrase: &[u8]) -> usize {
-        const GRAMS: usize = ANCHOR - GRAM + 1;
-        let mut recent = [0; GRAMS];
-        let costs = slots(phrase).enumerate().map(|(index, slot)| {
-            recent[index % GRAMS] = u32::from(self.0[slot]);
-            recent.iter().sum::<u32>()
-        });
-        costs.skip(GRAMS - 1).enumerate().min_by_key(|&(_, cost)| cost).map_or(0, |(start, _)| start)
+    /// The commonness of the gram at each offset of a phrase.
+    pub(super) fn of_grams(&self, phrase: &[u8]) -> impl Iterator<Item = u32> {
+        slots(phrase).map(|slot| self.0[slot].into())
     }
 }
 
-/// The place of each run of `text` among the counts.
+/// The place of each gram of `text` among the counts.
 fn slots(text: &[u8]) -> impl Iterator<Item = usize> {
-    text.windows(GRAM).filter_map(<[u8]>::first_chunk).map(|gram| {
-        let folded = u32::from_le_bytes(*gram) | 0x2020_2020;
-        (folded.wrapping_mul(0x9E37_79B1) >> (u32::BITS - COUNT_BITS)) as usize
-    })
+    text.windows(GRAM).filter_map(<[u8]>::first_chunk).map(|gram| hash(*gram, COUNT_BITS))
+}
+
+/// A hash of that many bits, which ignores the bit that tells a letter's case.
+#[inline]
+pub(super) fn hash(gram: [u8; GRAM], bits: u32) -> usize {
+    ((u32::from_le_bytes(gram) | 0x2020_2020).wrapping_mul(0x9E37_79B1) >> (u32::BITS - bits)) as usize
 }
