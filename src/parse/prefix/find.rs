@@ -18,10 +18,9 @@ type Found<'a> = Option<(usize, Record<'a>)>;
 /// A prefix that was wrapped is found in halves. `2025-03-10 14:33:02.197081: E` at the end of a
 /// line has no `file`, and `path/file.cc:12]` has no `severity`.
 pub(crate) fn find_prefix(line: &str) -> Found<'_> {
-    if let Some(record) = prefix(line) {
-        return Some((0, record));
-    }
-    memchr::memchr2_iter(b':', b'!', line.as_bytes()).find_map(|mark| around_mark(line, mark))
+    let mut marks = memchr::memchr2_iter(b':', b'!', line.as_bytes()).peekable();
+    marks.peek()?;
+    prefix_at(line, 0).or_else(|| marks.find_map(|mark| around_mark(line, mark)))
 }
 
 fn around_mark(line: &str, mark: usize) -> Found<'_> {
@@ -80,7 +79,8 @@ fn ending_in_location<'a>(line: &'a str, before: &[u8]) -> Found<'a> {
 fn level_start(before: &[u8]) -> Option<usize> {
     let start = LEVELS.iter().find_map(|(name, _)| {
         let start = before.len().checked_sub(name.len())?;
-        before.get(start..)?.eq_ignore_ascii_case(name.as_bytes()).then_some(start)
+        let word = before.get(start..)?;
+        (word.first()? & !0x20 == name.as_bytes()[0] && word.eq_ignore_ascii_case(name.as_bytes())).then_some(start)
     })?;
     match before.get(start.saturating_sub(1)..=start)? {
         [b'_', _] | [b'a'..=b'z' | b'A'..=b'Z', b'a'..=b'z'] => None,

@@ -42,7 +42,7 @@ impl Scan {
 
     /// A scan for these phrases in any ASCII letter case.
     ///
-    /// Only the rarest 20 bytes of a longer phrase are looked for.
+    /// Only the rarest 20 bytes of a longer phrase are looked for, unless all of it is common.
     pub(crate) fn new<'a>(phrases: impl IntoIterator<Item = (&'a [u8], Reach)>) -> Self {
         let built_in = signs::phrases();
         let mut all: Vec<(&[u8], Reach)> = phrases.into_iter().collect();

@@ -5,7 +5,9 @@
 //! The table gives every gram one bit for each link of a chain that it can be, so a few shifts
 //! of the looked-up bytes show where a whole chain may stand.
 
-use super::rarity::{Commonness, GRAM, hash};
+use std::ops::Range;
+
+use super::rarity::{Commonness, GRAM, UBIQUITOUS_WEIGHT, hash};
 use super::selection::Selection;
 use super::{Reach, STEP, Step};
 
@@ -13,7 +15,10 @@ use super::{Reach, STEP, Step};
 pub(super) const MIN_PHRASE: usize = 2 * GRAM - 1;
 
 /// No more of a phrase is compared, so that a line break elsewhere in it does not hide it.
-pub(super) const MAX_PART: usize = 20;
+const USUAL_PART: usize = 20;
+
+/// A phrase with no rare part is compared up to this length, or it would select healthy logs.
+pub(super) const MAX_PART: usize = 64;
 
 const MAX_LINKS: usize = 3;
 
@@ -26,8 +31,8 @@ const BUCKET_BITS: u32 = 13;
 /// The rarest bytes of a phrase.
 #[derive(Debug)]
 struct Part {
-    bytes: [u8; MAX_PART],
-    length: u8,
+    /// Where they stand in [`Phrases::texts`].
+    text: Range<usize>,
     reach: Reach,
 }
 
@@ -50,6 +55,7 @@ pub(super) struct Phrases {
     buckets: Box<[u32]>,
     chains: Vec<Chain>,
     parts: Vec<Part>,
+    texts: Vec<u8>,
 }
 
 impl Phrases {
@@ -61,13 +67,19 @@ impl Phrases {
             buckets: vec![u32::MAX; 1 << BUCKET_BITS].into(),
             chains: Vec::with_capacity(phrases.len() * GRAM),
             parts: Vec::with_capacity(phrases.len()),
+            texts: Vec::with_capacity(phrases.len() * USUAL_PART),
         };
         let mut costs = Vec::new();
         for &(phrase, reach) in phrases {
             costs.clear();
             costs.extend(commonness.of_grams(phrase));
-            let grams = costs.len().min(MAX_PART - GRAM + 1);
-            let start = cheapest(costs.windows(grams).map(|run| run.iter().sum()));
+            let rarest = cheapest(costs.iter().copied());
+            let limit = if costs[rarest] < UBIQUITOUS_WEIGHT.into() { USUAL_PART } else { MAX_PART };
+            let grams = costs.len().min(limit - GRAM + 1);
+            // Of the parts that hold the rarest gram, the one that is least common as a whole.
+            let first = rarest.saturating_sub(grams - 1);
+            let parts = costs[first..].windows(grams).take(rarest - first + 1);
+            let start = first + cheapest(parts.map(|part| part.iter().sum()));
             table.insert(&phrase[start..][..grams + GRAM - 1], &costs[start..][..grams], reach);
         }
         table
@@ -87,9 +99,8 @@ impl Phrases {
             let next = std::mem::replace(&mut self.buckets[hash(grams[0], BUCKET_BITS)], self.chains.len() as u32);
             self.chains.push(Chain { head: head(part), part: self.parts.len() as u32, next, offset: offset as u8 });
         }
-        let mut bytes = [0; MAX_PART];
-        bytes[..part.len()].copy_from_slice(part);
-        self.parts.push(Part { bytes, length: part.len() as u8, reach });
+        self.parts.push(Part { text: self.texts.len()..self.texts.len() + part.len(), reach });
+        self.texts.extend(part);
     }
 
     /// Selects the phrases whose chain starts in `step`, which stands at `start` in `bytes`.
@@ -104,7 +115,8 @@ impl Phrases {
         }
         // Eight grams are tested at once, in the low bit of each byte of a word.
         let bit = |index: usize, length: usize, link: usize| {
-            links[index + link..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word)) >> (FIRST_BIT[length] + link)
+            links[index + link..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
+                >> (FIRST_BIT[length] + link)
         };
         let mut candidates = 0;
         for index in (0..STEP / GRAM).step_by(8) {
@@ -123,20 +135,14 @@ impl Phrases {
             let text = at.checked_sub(chain.offset.into()).and_then(|start| bytes.get(start..)).unwrap_or_default();
             if head(text) == chain.head
                 && let Some(part) = self.parts.get(chain.part as usize)
-                && part.starts(text)
+                && let Some(expected) = self.texts.get(part.text.clone())
+                && text.get(..expected.len()).is_some_and(|text| text.eq_ignore_ascii_case(expected))
             {
                 // A phrase may start or end with the line break that delimits it.
                 selection.add(at + GRAM / 2, part.reach);
             }
             next = chain.next;
         }
-    }
-}
-
-impl Part {
-    fn starts(&self, text: &[u8]) -> bool {
-        let part = &self.bytes[..self.length.into()];
-        text.get(..part.len()).is_some_and(|text| text.eq_ignore_ascii_case(part))
     }
 }
 

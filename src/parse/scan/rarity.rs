@@ -17,7 +17,7 @@ const UBIQUITOUS: &str = "\
     ==== ---- .... #### **** ____ 0000 0.000 \x20\x20\x20\x20";
 
 /// A gram of the ubiquitous vocabulary counts as if this many phrases shared it.
-const UBIQUITOUS_WEIGHT: u8 = 24;
+pub(super) const UBIQUITOUS_WEIGHT: u8 = 24;
 
 /// How common each gram is. What many phrases share is common in other text too.
 pub(super) struct Commonness(Vec<u8>);

@@ -6,8 +6,6 @@
 use super::selection::Selection;
 use super::{Reach, STEP, Step};
 
-const LANES: usize = 16;
-
 const ESCAPE: u8 = 0x1B;
 /// In UTF-8 it follows [`LATIN_LEAD`]; in the Windows code pages it stands alone.
 const NO_BREAK_SPACE: u8 = 0xA0;
@@ -27,20 +25,15 @@ pub(super) fn phrases() -> Vec<String> {
 /// Selects the signs that start in `step`, which stands at `start` in `bytes`.
 #[inline(never)]
 pub(super) fn find(bytes: &[u8], start: usize, step: &Step, selection: &mut Selection<'_>) {
-    // Marks are gathered a vector apart, so that one search of the lanes serves the whole step.
-    let mut marks = [[0_u8; LANES]; STEP / LANES];
-    let mut any = [0_u8; LANES];
-    for (row, marks) in marks.iter_mut().enumerate() {
-        for lane in 0..LANES {
-            let at = row * LANES + lane;
-            marks[lane] = may_start_sign(step[at], step[at + 1], step[at + 2], step[at + 3]);
-            any[lane] |= marks[lane];
-        }
+    let (mut marks, mut any) = ([0_u8; STEP], 0);
+    for (at, mark) in marks.iter_mut().enumerate() {
+        *mark = may_start_sign(step[at], step[at + 1], step[at + 2], step[at + 3]);
+        any |= *mark;
     }
-    if any == [0; LANES] {
+    if any == 0 {
         return;
     }
-    for (index, marks) in marks.as_flattened().as_chunks::<64>().0.iter().enumerate() {
+    for (index, marks) in marks.as_chunks::<64>().0.iter().enumerate() {
         let words = marks.as_chunks().0.iter().rev().map(|word| super::low_bits(u64::from_le_bytes(*word)));
         for at in super::set_bits(words.fold(0, |all, word| all << 8 | word)) {
             examine(bytes, start + index * 64 + at, selection);

@@ -7,6 +7,7 @@ const PHRASES: &[(&str, Reach)] = &[
     ("Killed\n", Reach::Line),
     ("завершён ", Reach::Line),
     ("Created device", Reach::Line),
+    ("/job:localhost/replica:0/task:0/device:GPU:", Reach::Line),
     ("out of memory", Reach::Around),
     ("Could not load dynamic library from tensorflow on this device", Reach::Around),
 ];
@@ -82,6 +83,7 @@ fn healthy_output_selects_nothing() {
         "loss: 0.5 - precision of the classes: nan",
         "2025-03-10 14:33:02.197081: I tensorflow/b.cc:12] TYPE 0x7FE1234 Error rate 3",
         "out of memo",
+        "on /job:localhost/replica:0/task:0/device:CPU:0",
     ] {
         assert_eq!(amid_filler(text), "");
     }
