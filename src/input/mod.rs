@@ -3,13 +3,27 @@
 //! A [`Source`] cuts a stream into [`Window`]s of raw bytes. A [`Passage`] cleans the part of a
 //! window that is worth reading.
 
+mod cursor;
+mod decode;
+mod guess;
+mod json;
+mod json_lines;
+mod landmark;
+mod notebook;
 mod offsets;
 mod passage;
+mod paste;
 mod rewrite;
+mod rows;
 mod search;
+mod sniff;
 mod source;
 mod terminal;
+#[cfg(test)]
+mod tests;
+mod utf16;
 mod window;
+mod wrappers;
 
 #[allow(unused_imports)]
 pub(crate) use self::{

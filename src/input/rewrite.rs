@@ -16,7 +16,6 @@ pub(super) struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     pub(super) fn new(old: &'a str, new: &'a mut String, map: &'a mut OffsetMap) -> Self {
         new.clear();
-        map.clear();
         Self { old, new, map, done: 0 }
     }
 
@@ -28,6 +27,12 @@ impl<'a> Rewriter<'a> {
     /// The end of the latest edit.
     pub(super) fn done(&self) -> usize {
         self.done
+    }
+
+    /// Whether `at` will start a line of the new text.
+    pub(super) fn is_at_line_start(&self, at: usize) -> bool {
+        let before = self.old.get(self.done..at).filter(|kept| !kept.is_empty()).unwrap_or(self.new);
+        before.is_empty() || before.ends_with('\n')
     }
 
     /// Replaces `range`. One that is empty, overlaps an earlier edit or cuts a character is ignored.
