@@ -1,27 +1,121 @@
 //! Text to events.
+//!
+//! Each window of the input is read on its own: the scan selects what may matter, the selection is
+//! cleaned and cut into messages, and the grammars and structural parsers run over each message.
 
+mod excerpt;
+mod fold;
+mod found;
+mod grammar;
+mod message;
+mod passage;
+mod paths;
 mod prefix;
+mod prose;
+mod python;
+mod recognize;
 mod record;
 mod scan;
+mod search_path;
+mod settle;
+mod shell;
+mod status;
+#[cfg(test)]
+mod tests;
+mod text;
+mod training;
+mod translations;
+mod values;
 
+use std::ops::Range;
+
+use once_cell::sync::Lazy;
+
+use self::passage::PassageReader;
+use self::recognize::Recognizer;
 pub use self::record::{Record, records};
+use self::scan::{Reach, Scan};
+use crate::input::{Passage, Piece, Source, Window};
 use crate::{Event, Options};
 
-/// Turns a stream of bytes into events.
+static SCAN: Lazy<Scan> = Lazy::new(|| {
+    let signals = shell::phrases();
+    let signals = signals.iter().map(|phrase| (phrase.as_bytes(), Reach::Around));
+    let paths = paths::PHRASES.map(|phrase| (phrase.as_bytes(), Reach::Line));
+    Scan::new(grammar::GRAMMAR.phrases().chain(signals).chain(paths))
+});
+
+/// Turns a stream of bytes into events, in bounded memory. Any chunking gives the same events.
+///
+/// ```
+/// let mut events = Vec::new();
+/// let mut parser = tensordiag::Parser::new();
+/// parser.feed("Segmentation fa", |event| events.push(event));
+/// parser.feed("ult (core dumped)\n", |event| events.push(event));
+/// parser.finish(|event| events.push(event));
+/// assert_eq!(events[0].text, "Segmentation fault (core dumped)");
+/// ```
 #[derive(Clone, Debug, Default)]
-pub struct Parser;
+pub struct Parser {
+    source: Source,
+    reader: WindowReader,
+}
 
 impl Parser {
     /// A parser with the default options.
     pub fn new() -> Self {
-        Self
+        Self::default()
     }
+
     /// A parser with site rules or hints.
-    pub fn with_options(_: &Options) -> Self {
-        Self
+    pub fn with_options(options: &Options) -> Self {
+        let reader = WindowReader { options: options.clone(), ..WindowReader::default() };
+        Self { source: Source::new(options.encoding), reader }
     }
-    /// Takes the next bytes. Events are held back until a block is full.
-    pub fn feed(&mut self, _chunk: impl AsRef<[u8]>, _emit: impl FnMut(Event)) {}
-    /// Ends the log.
-    pub fn finish(self, _emit: impl FnMut(Event)) {}
+
+    /// Takes the next bytes of the log, which may end anywhere.
+    ///
+    /// Events are held back until a block of the log is complete, or until [`finish`](Self::finish).
+    pub fn feed(&mut self, chunk: impl AsRef<[u8]>, mut emit: impl FnMut(Event)) {
+        self.source.feed(chunk.as_ref(), &mut |piece| self.reader.read(piece, &mut emit));
+    }
+
+    /// Ends the log, and emits the events that were held back.
+    pub fn finish(mut self, mut emit: impl FnMut(Event)) {
+        self.source.finish(&mut |piece| self.reader.read(piece, &mut emit));
+    }
+}
+
+/// Reads windows. It keeps nothing from one to the next but buffers.
+#[derive(Clone, Debug, Default)]
+struct WindowReader {
+    options: Options,
+    selected: Vec<Range<usize>>,
+    passage: Passage,
+    recognizer: Recognizer,
+}
+
+impl WindowReader {
+    fn read(&mut self, piece: Piece<'_>, emit: &mut dyn FnMut(Event)) {
+        let mut window = match piece {
+            Piece::Window(window) => window,
+            Piece::Warning(warning) => return emit(warning.into()),
+        };
+        self.select(&window);
+        for range in &self.selected {
+            self.passage.clean(window.bytes.get(range.clone()).unwrap_or_default(), self.options.encoding);
+            let reader = PassageReader { passage: &self.passage, window: &mut window, base: range.start, emit };
+            reader.read(&mut self.recognizer, &self.options.rules);
+        }
+    }
+
+    fn select(&mut self, window: &Window<'_>) {
+        // The ends of a log hold most of what matters, and cost little to read whole.
+        if window.is_first || window.is_last || self.options.exhaustive || !self.options.rules.is_empty() {
+            self.selected.clear();
+            self.selected.push(0..window.bytes.len());
+        } else {
+            SCAN.select(window.bytes, window.owned.clone(), &mut self.selected);
+        }
+    }
 }

@@ -1,0 +1,31 @@
+//! Chooses the text that an event shows.
+
+use std::ops::Range;
+
+use super::found::Found;
+use super::prose::length_before_prose;
+use super::text::{ceil, floor, line_after, line_before};
+use crate::{EventKind, Origin};
+
+/// The most that is shown before the match.
+const MAX_LEAD: usize = 160;
+/// The length up to which the rest of the line is shown.
+const USUAL_LENGTH: usize = 400;
+const MAX_LENGTH: usize = 1200;
+
+/// The match with as much of its line as is the same message.
+///
+/// `limit` is where the next message is known to begin, in text that has lost its line breaks.
+pub(super) fn excerpt(text: &str, found: &Found, is_flattened: bool, limit: usize) -> Range<usize> {
+    let Range { start, end } = found.range;
+    let end = end.min(start + MAX_LENGTH);
+    if found.origin == Origin::Embedded || matches!(found.kind, EventKind::System { .. }) {
+        return ceil(text, start)..floor(text, end);
+    }
+    let lead = line_before(text, start, MAX_LEAD + 4).trim_start();
+    let is_glued = lead.ends_with(|last: char| last.is_ascii_alphanumeric());
+    let shows_lead = lead.len() <= MAX_LEAD && lead.is_ascii() && !is_glued && (!is_flattened || lead.len() == start);
+    let rest = line_after(text, end, (start + USUAL_LENGTH).min(limit).saturating_sub(end));
+    let rest = rest[..length_before_prose(rest)].trim_end();
+    ceil(text, start - if shows_lead { lead.len() } else { 0 })..floor(text, end + rest.len())
+}

@@ -1,0 +1,53 @@
+//! A match in a message, before it is judged and becomes an event.
+
+use std::ops::Range;
+
+use crate::{Effect, EventKind, Origin, Topic};
+
+/// Something that was recognised in a message.
+#[derive(Clone, Debug)]
+pub(super) struct Found {
+    /// Where it stands in the message.
+    pub(super) range: Range<usize>,
+    pub(super) kind: EventKind,
+    pub(super) effect: Effect,
+    pub(super) standing: Standing,
+    pub(super) origin: Origin,
+    /// Breaks a tie between matches of the same text: the lower wins.
+    pub(super) order: usize,
+}
+
+/// Where words must stand to mean what their template says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Standing {
+    Anywhere,
+    /// In an exception, a warning or an error line, because prose uses the words too.
+    InError,
+    /// After a failed call, because other errors use the words too.
+    AfterCall,
+    /// Where a status begins, in the letter case of one.
+    StatusCode,
+}
+
+impl Found {
+    pub(super) fn new(range: Range<usize>, kind: EventKind, effect: Effect) -> Self {
+        Self { range, kind, effect, standing: Standing::Anywhere, origin: Origin::Bare, order: 0 }
+    }
+
+    /// A complaint that gives no facts.
+    pub(super) fn complaint(range: Range<usize>, topic: Topic, effect: Effect) -> Self {
+        let topic = Some(topic);
+        let kind = EventKind::Complaint { topic, name: None, path: None, target: None, expected: None, found: None };
+        Self::new(range, kind, effect)
+    }
+
+    /// Whether it only adds a detail to another match, and may stand inside one.
+    pub(super) fn is_detail(&self) -> bool {
+        matches!(self.kind, EventKind::Status { .. } | EventKind::FailingOp { .. } | EventKind::System { .. })
+    }
+
+    /// Whether it is Python's report of an exception.
+    pub(super) fn is_python(&self) -> bool {
+        matches!(self.kind, EventKind::Exception { .. } | EventKind::Traceback { .. })
+    }
+}

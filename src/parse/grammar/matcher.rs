@@ -1,0 +1,165 @@
+//! Matches one template at one place. All tolerance of spacing and wrapping lives here.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::hole::{Extent, Value};
+use super::template::{Piece, Template};
+use crate::parse::fold::Folded;
+use crate::parse::found::Found;
+use crate::parse::text::{line_after, line_before, slice};
+use crate::parse::values::is_word_character;
+
+/// How much of its line a `rest` hole takes.
+const MAX_REST: usize = 400;
+/// How far before its main literal a template may begin.
+const MAX_LEAD: usize = 600;
+/// How long a value that a line break has cut in two may be.
+const MAX_BROKEN_VALUE: usize = 200;
+/// A longer template is distinctive enough to have prose glued to its end.
+const SHORT_LITERAL: usize = 20;
+
+/// A message and its folded form.
+#[derive(Clone, Copy)]
+pub(in crate::parse) struct Subject<'a> {
+    pub(in crate::parse) text: &'a str,
+    pub(in crate::parse) folded: &'a Folded,
+}
+
+struct Capture<'a> {
+    field: &'a str,
+    value: Value,
+    text: Cow<'a, str>,
+}
+
+impl<'a> Subject<'a> {
+    /// Matches `template`, whose piece `main` is known to stand at the folded index `at`.
+    pub(super) fn match_around(self, template: &'a Template, main: usize, at: usize) -> Option<Found> {
+        let mut captures = Vec::new();
+        let (first, leading_hole) = match template.pieces.first()? {
+            Piece::Literal { .. } => (0, None),
+            hole => (1, Some(hole)),
+        };
+        let pieces = template.pieces.get(first..)?;
+        let (start, end) = self.starts(pieces, main - first, at).find_map(|start| {
+            captures.clear();
+            self.match_forward(pieces, start, &mut captures).filter(|&end| end > at).map(|end| (start, end))
+        })?;
+        let mut range = self.folded.start_of(start)..self.folded.end_of(end);
+        match leading_hole {
+            Some(hole) => range.start = self.match_backward(hole, start, &mut captures)?,
+            None if self.is_inside_word(range.start) => return None,
+            None => {}
+        }
+        let ends_in_literal = pieces.last().is_some_and(|last| !last.folded().is_empty());
+        if ends_in_literal && end - start < SHORT_LITERAL && self.is_inside_word(range.end) {
+            return None;
+        }
+        let mut kind = template.kind.clone();
+        for Capture { field, value, text } in captures {
+            value.store(&mut kind, field, &text);
+        }
+        Some(Found { standing: template.standing, ..Found::new(range, kind, template.effect) })
+    }
+
+    /// Where the first literal may stand, nearest first.
+    fn starts(self, pieces: &'a [Piece], main: usize, at: usize) -> impl Iterator<Item = usize> {
+        let mut before = at;
+        let earliest = at.saturating_sub(MAX_LEAD);
+        let earlier = std::iter::from_fn(move || {
+            let lead = self.folded.bytes().get(earliest..before)?;
+            before = earliest + memmem::rfind(lead, pieces.first()?.folded())?;
+            Some(before)
+        });
+        (main == 0).then_some(at).into_iter().chain(earlier.take(if main == 0 { 0 } else { 3 }))
+    }
+
+    /// The folded index at which the pieces end, if they match from `at`.
+    fn match_forward(self, pieces: &'a [Piece], mut at: usize, captures: &mut Vec<Capture<'a>>) -> Option<usize> {
+        for (index, piece) in pieces.iter().enumerate() {
+            let next = pieces.get(index + 1).map_or(&[][..], Piece::folded);
+            at = match piece {
+                Piece::Literal { folded, .. } => self.has(folded, at).then_some(at + folded.len())?,
+                Piece::Hole { field, extent } => {
+                    let (end, value, text) = self.read_hole(*extent, at, next)?;
+                    captures.extend(field.as_deref().map(|field| Capture { field, value, text }));
+                    end
+                }
+            };
+        }
+        Some(at)
+    }
+
+    fn read_hole(self, extent: Extent, at: usize, next: &[u8]) -> Option<(usize, Value, Cow<'a, str>)> {
+        let start = self.folded.start_of(at);
+        match extent {
+            Extent::UpToLiteral(limit) if !next.is_empty() => {
+                let end = self.find(next, at, limit)?;
+                Some((end, Value::Text, self.text_of(at..end).into()))
+            }
+            Extent::UpToLiteral(_) | Extent::RestOfLine => {
+                let rest = self.rest_of_line(at);
+                Some((self.folded.index_of(rest.end), Value::Text, slice(self.text, rest).into()))
+            }
+            Extent::Typed(parser) => {
+                let input = self.text.get(start..)?;
+                let whole = parser(input).ok().and_then(|(rest, value)| {
+                    let text = &input[..input.len() - rest.len()];
+                    let end = self.folded.index_of(start + text.len());
+                    self.has(next, end).then_some((end, value, text.into()))
+                });
+                // A hard wrap may have cut the value, or the literal may begin inside the same word.
+                whole.or_else(|| {
+                    let end = self.find(next, at + 1, MAX_BROKEN_VALUE).filter(|_| !next.is_empty())?;
+                    let joined = self.text_of(at..end).replace('\n', "");
+                    let (_, value) = parser(&joined).ok().filter(|(rest, _)| rest.is_empty())?;
+                    Some((end, value, joined.into()))
+                })
+            }
+        }
+    }
+
+    /// Reads a leading hole, the word before the folded index `at`, and returns where it starts.
+    fn match_backward(self, hole: &'a Piece, at: usize, captures: &mut Vec<Capture<'a>>) -> Option<usize> {
+        let Piece::Hole { field, extent: Extent::Typed(parser) } = hole else { return None };
+        let end = self.folded.end_of(at);
+        let before = line_before(self.text, end, MAX_REST);
+        let word = &before[before.trim_end_matches(is_word_character).len()..];
+        let (rest, value) = parser(word).ok()?;
+        let text = word[..word.len() - rest.len()].into();
+        captures.extend(field.as_deref().map(|field| Capture { field, value, text }));
+        Some(end - word.len())
+    }
+
+    /// What follows the folded index `at` on its line; the next line if a wrap came after a colon.
+    fn rest_of_line(self, at: usize) -> Range<usize> {
+        let (end, start) = (self.folded.end_of(at), self.folded.start_of(at));
+        let is_continued = slice(self.text, 0..end).ends_with(':') && start - end <= 2;
+        let from = if is_continued { start } else { end };
+        let rest = line_after(self.text, from, MAX_REST);
+        // In flattened text the line goes on into whatever was printed next.
+        from..from + rest.find("Traceback (most").unwrap_or(rest.len())
+    }
+
+    fn has(self, literal: &[u8], at: usize) -> bool {
+        self.folded.bytes().get(at..).is_some_and(|rest| rest.starts_with(literal))
+    }
+
+    fn find(self, literal: &[u8], from: usize, limit: usize) -> Option<usize> {
+        let rest = self.folded.bytes().get(from..)?;
+        let reach = &rest[..rest.len().min(limit + literal.len())];
+        memchr::memchr_iter(*literal.first()?, reach).find(|&at| reach[at..].starts_with(literal)).map(|at| from + at)
+    }
+
+    fn text_of(self, range: Range<usize>) -> &'a str {
+        slice(self.text, self.folded.start_of(range.start)..self.folded.end_of(range.end))
+    }
+
+    /// Whether a word runs across `offset`. A capital may begin a message that is glued on.
+    fn is_inside_word(self, offset: usize) -> bool {
+        let around = offset.checked_sub(1).and_then(|before| self.text.as_bytes().get(before..=offset));
+        matches!(around, Some([before, after]) if before.is_ascii_alphabetic() && after.is_ascii_lowercase())
+    }
+}

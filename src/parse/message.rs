@@ -1,0 +1,50 @@
+//! Cuts cleaned text into messages at its log prefixes.
+
+use std::ops::Range;
+
+use super::Record;
+use super::prefix::find_prefix;
+use super::text::slice;
+use crate::input::Passage;
+
+/// A log prefix and all text up to the next one, or the text before the first.
+///
+/// Only the first line is sure to belong to the prefix. The rest may be its continuation, or
+/// anything that was printed without a prefix.
+#[derive(Clone, Debug)]
+pub(super) struct Message<'a> {
+    pub(super) prefix: Option<Record<'a>>,
+    /// Where the text after the prefix stands in the passage.
+    pub(super) body: Range<usize>,
+    /// Whether it shares a line with another prefix, so that its own line breaks are lost too.
+    pub(super) is_flattened: bool,
+}
+
+/// The messages of a passage, in order.
+pub(super) fn messages(passage: &Passage) -> Vec<Message<'_>> {
+    let text = passage.text();
+    let mut messages = Vec::with_capacity(passage.lines().len().min(2048));
+    let mut current = Message { prefix: None, body: 0..text.len(), is_flattened: false };
+    for line in passage.lines() {
+        let mut at = line.start;
+        let mut is_crowded = false;
+        while let Some((offset, mut record)) = find_prefix(slice(text, at..line.end)) {
+            current.body.end = (at + offset).max(current.body.start);
+            let is_blank = slice(text, current.body.clone()).trim_start().is_empty();
+            is_crowded |= at > line.start && !is_blank;
+            match current.prefix {
+                // A wrap has cut this prefix in two.
+                Some(head) if is_blank && record.severity.is_none() => {
+                    record = Record { severity: head.severity, time: head.time, ..record };
+                }
+                _ if is_blank => {}
+                _ => messages.push(Message { is_flattened: is_crowded, ..current }),
+            }
+            let body = (line.end - record.message.len()).max(at + 1);
+            current = Message { prefix: Some(record), body: body.min(text.len())..text.len(), is_flattened: is_crowded };
+            at = body;
+        }
+    }
+    messages.push(current);
+    messages
+}

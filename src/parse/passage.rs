@@ -1,0 +1,151 @@
+//! Turns one cleaned passage into the events that its window owns.
+
+use std::ops::Range;
+
+use super::excerpt::excerpt;
+use super::found::Found;
+use super::message::{Message, messages};
+use super::recognize::Recognizer;
+use super::text::{line_after, one_line, slice};
+use super::{paths, search_path, training};
+use crate::input::{Passage, Window};
+use crate::{Component, Effect, Event, EventKind, Origin, Rules, Severity};
+
+/// How many raw bytes after an error are searched for training output. The scan selects more.
+const PROGRESS_REACH: usize = 2048;
+
+/// A passage, and where its events go.
+pub(super) struct PassageReader<'a, 'w> {
+    pub(super) passage: &'a Passage,
+    pub(super) window: &'a mut Window<'w>,
+    /// Where the passage's raw text starts in the window.
+    pub(super) base: usize,
+    pub(super) emit: &'a mut dyn FnMut(Event),
+}
+
+/// A search for training output that is under way.
+struct Watch {
+    /// How far the text has been searched.
+    searched: usize,
+    /// The raw offset at which to give up.
+    limit: usize,
+}
+
+impl PassageReader<'_, '_> {
+    pub(super) fn read(mut self, recognizer: &mut Recognizer, rules: &Rules) {
+        let text = self.passage.text();
+        let is_start = self.window.is_first && self.base == 0;
+        let mut messages = messages(self.passage);
+        if is_start && self.window.is_last && !text.trim_end().contains('\n') {
+            messages.iter_mut().for_each(|message| message.is_flattened = true);
+        }
+        let mut watch = is_start.then_some(Watch { searched: 0, limit: usize::MAX });
+        let mut is_silent = is_start;
+        let mut accepted = Vec::new();
+        for (index, message) in messages.iter().enumerate() {
+            let body = slice(text, message.body.clone());
+            recognizer.recognize(body, message, rules, &mut accepted);
+            self.emit_prefix_facts(message, is_silent && accepted.is_empty());
+            is_silent &= accepted.is_empty() && !is_native(message);
+            let mut matches = accepted.drain(..);
+            while let Some(mut found) = matches.next() {
+                let start = message.body.start + found.range.start;
+                self.look_for_progress(&mut watch, start);
+                let next = matches.as_slice().iter().take(8).find(|next| begins_new_output(next));
+                let shown = excerpt(body, &found, message.is_flattened, next.map_or(usize::MAX, |next| next.range.start));
+                let mut shown = message.body.start + shown.start..message.body.start + shown.end;
+                if let EventKind::SearchPath { directories } = &mut found.kind {
+                    let first = message.body.start + found.range.end..message.body.end;
+                    let later = messages[index + 1..].iter().map(|message| message.body.clone());
+                    let (list, end) = search_path::directories(text, std::iter::once(first).chain(later));
+                    *directories = list;
+                    // Further prefixes would only clutter the excerpt.
+                    shown.end = end.filter(|&end| end <= message.body.end).unwrap_or(shown.end);
+                }
+                if awaits_progress(&found, message) {
+                    let limit = self.passage.raw_range(start..start + 1).start + PROGRESS_REACH;
+                    watch = Some(Watch { searched: shown.end, limit });
+                }
+                self.emit(found, start, shown, Some(message));
+            }
+        }
+        self.look_for_progress(&mut watch, text.len());
+    }
+
+    /// Emits what the prefix itself shows: the path of a Python warning, or that a framework ran.
+    fn emit_prefix_facts(&mut self, message: &Message<'_>, is_first_sign: bool) {
+        let start = message.body.start;
+        let mut facts = Vec::new();
+        if is_native(message) {
+            facts.extend(is_first_sign.then(|| Found::new(0..0, EventKind::Routine {}, Effect::Continues)));
+        } else if let Some(file) = message.prefix.and_then(|prefix| prefix.file) {
+            paths::find_systems(file, &mut facts);
+        }
+        for found in facts {
+            let shown = start..start + line_after(self.passage.text(), start, 200).len().min(message.body.len());
+            self.emit(Found { origin: Origin::Logged, ..found }, start, shown, Some(message));
+        }
+    }
+
+    fn look_for_progress(&mut self, watch: &mut Option<Watch>, until: usize) {
+        let Some(Watch { searched, limit }) = watch.take_if(|watch| watch.searched < until) else { return };
+        let end = if limit == usize::MAX { until } else { until.min(searched + PROGRESS_REACH) };
+        match training::first_progress(self.passage.text(), searched..end) {
+            Some(line) if self.passage.raw_range(line.clone()).start < limit => {
+                let found = Found::new(line.clone(), EventKind::Progress {}, Effect::Continues);
+                self.emit(found, line.start, line, None);
+            }
+            None if end == until && self.passage.raw_range(end - 1..end).start < limit => {
+                *watch = Some(Watch { searched: until, limit });
+            }
+            _ => {}
+        }
+    }
+
+    /// Emits the event for a match that starts at `start`, unless another window owns that place.
+    fn emit(&mut self, found: Found, start: usize, shown: Range<usize>, message: Option<&Message<'_>>) {
+        let in_window = |raw: Range<usize>| self.base + raw.start..self.base + raw.end;
+        let is_whole_input = self.window.is_first && self.window.is_last;
+        if shown.is_empty()
+            || !(is_whole_input || self.window.owned.contains(&in_window(self.passage.raw_range(start..start + 1)).start))
+        {
+            return;
+        }
+        let lines = self.passage.lines();
+        let line = lines.get(lines.partition_point(|line| line.end < start));
+        let prefix = message.and_then(|message| message.prefix).filter(|_| found.origin == Origin::Logged);
+        (self.emit)(Event {
+            kind: found.kind,
+            effect: found.effect,
+            origin: found.origin,
+            span: Some(self.window.span(in_window(self.passage.raw_range(shown.clone())))),
+            text: one_line(slice(self.passage.text(), shown)),
+            severity: prefix.and_then(|prefix| prefix.severity),
+            time: prefix.and_then(|prefix| prefix.time),
+            logger: prefix.and_then(|prefix| prefix.file).map(str::to_owned),
+            rank: line.and_then(|line| line.rank),
+            worker: line.and_then(|line| self.passage.worker(line)).map(str::to_owned),
+            source: None,
+        });
+    }
+}
+
+/// Whether native code logged it.
+fn is_native(message: &Message<'_>) -> bool {
+    message.prefix.and_then(|prefix| prefix.file).is_some_and(|file| file.ends_with(".cc"))
+}
+
+fn begins_new_output(found: &Found) -> bool {
+    found.is_python() || matches!(found.kind, EventKind::Exit { .. })
+}
+
+/// Whether it matters that training goes on after this.
+fn awaits_progress(found: &Found, message: &Message<'_>) -> bool {
+    let is_routine_line = message.prefix.is_some_and(|prefix| prefix.severity <= Some(Severity::Info));
+    match found.kind {
+        // A crash straight after cuDNN loads has other causes than one after training began.
+        EventKind::Release { component: Some(Component::Cudnn), .. } | EventKind::Unrecognized { .. } => true,
+        EventKind::Status { .. } => false,
+        _ => matches!(found.effect, Effect::Fails | Effect::Ends) && !(is_routine_line && found.origin == Origin::Logged),
+    }
+}

@@ -1,0 +1,80 @@
+//! What the path of an installed Python package tells about the system.
+
+use memchr::memmem::Finder;
+use nom::Parser;
+use nom::bytes::complete::{tag, take_until, take_while_m_n};
+use nom::character::complete::{char, one_of};
+use nom::combinator::opt;
+use nom::sequence::preceded;
+use once_cell::sync::Lazy;
+
+use super::found::Found;
+use super::text::{line_after, line_before};
+use super::values::Parsed;
+use crate::{Component, Effect, EventKind, Os, Platform, Version};
+
+pub(super) const PHRASES: [&str; 2] = ["site-packages", "dist-packages"];
+static PACKAGES: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("-packages"));
+
+const PLATFORM_MARKS: [(&str, Platform); 5] = [
+    ("conda", Platform::Conda),
+    ("miniforge", Platform::Conda),
+    ("mamba", Platform::Conda),
+    ("/mnt/c/", Platform::Wsl),
+    ("/mnt/d/", Platform::Wsl),
+];
+
+/// Adds what each package path in `text` shows, unless the one before showed the same.
+pub(super) fn find_systems(text: &str, found: &mut Vec<Found>) {
+    let mut previous = None;
+    for at in PACKAGES.find_iter(text.as_bytes()) {
+        let before = line_before(text, at, 200);
+        // Only Windows paths commonly hold spaces.
+        let is_windows = before.ends_with("\\site");
+        let root = before.rsplit(|end| matches!(end, '"' | '\'' | '(') || (end == ' ' && !is_windows)).next();
+        let Some(root) = root.filter(|root| root.ends_with("site") || root.ends_with("dist")) else { continue };
+        let after = line_after(text, at + PACKAGES.needle().len(), 40);
+        let package = after.split(['/', '\\']).find(|part| !part.is_empty()).unwrap_or("");
+        if previous.replace((root, package)) != Some((root, package)) {
+            let range = at - root.len()..at + PACKAGES.needle().len();
+            found.push(Found::new(range, system(&root.to_ascii_lowercase(), package), Effect::Continues));
+        }
+    }
+}
+
+fn system(root: &str, package: &str) -> EventKind {
+    let os = if root.contains('\\') || root.contains(":/") {
+        Some(Os::Windows)
+    } else if ["/users/", "/library/", "/opt/homebrew/"].iter().any(|start| root.starts_with(start)) {
+        // Some clusters keep homes under /users, which only its capital tells from a Mac's.
+        (!root.starts_with("/users/") || root.contains("/library/") || root.contains("/opt/")).then_some(Os::Macos)
+    } else {
+        (root.starts_with('/') && !root.starts_with("/opt/anaconda")).then_some(Os::Linux)
+    };
+    let mut platforms: Vec<_> =
+        PLATFORM_MARKS.iter().filter(|(mark, _)| root.contains(mark)).map(|&(_, platform)| platform).collect();
+    platforms.dedup();
+    platforms.extend(package.starts_with("ipykernel").then_some(Platform::Notebook));
+    let framework = match package {
+        "tensorflow" | "tensorflow_core" => Some(Component::Tensorflow),
+        "jax" | "jaxlib" => Some(Component::Jax),
+        "torch" => Some(Component::Pytorch),
+        _ => None,
+    };
+    EventKind::System { os, python: python_version(root), platforms, framework }
+}
+
+/// The last `python3.12` or `python39` folder.
+fn python_version(mut root: &str) -> Option<Version> {
+    let mut version = None;
+    while let Ok((rest, _)) = (take_until::<_, _, ()>("python"), tag("python")).parse(root) {
+        version = folder_version(rest).ok().map(|(_, version)| version).or(version);
+        root = rest;
+    }
+    Version::parse(&version?)
+}
+
+fn folder_version(input: &str) -> Parsed<'_, String> {
+    let minor = preceded(opt(char('.')), take_while_m_n(1, 2, |digit: char| digit.is_ascii_digit()));
+    (one_of("23"), minor, one_of("/\\-")).map(|(major, minor, _)| format!("{major}.{minor}")).parse(input)
+}

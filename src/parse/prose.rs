@@ -1,0 +1,39 @@
+//! Tells program output from a person's sentence that quotes it.
+
+use super::text::line_before;
+
+/// How much of the line before a message is looked at.
+const LEAD: usize = 90;
+
+/// Words that people write in questions and programs do not print.
+const PERSONAL_WORDS: &str = "i i'm i've my me we our anyone someone getting says saying said means \
+    ich wir mein meine der das mit und nicht eu meu minha que uma erro estoy tengo pero cuando el je j'ai mon une \
+    avec mais erreur ho errore sto mam mi bir hata saya ik een";
+
+/// Whether the message that starts at `at` stands in the middle of a sentence.
+///
+/// Text after a colon or a full stop is taken for pasted output, since that is how people bring it in.
+pub(super) fn is_mid_sentence(text: &str, from: usize, at: usize) -> bool {
+    let lead = line_before(text, at, LEAD.min(at.saturating_sub(from))).trim_end();
+    let unquoted = lead.trim_end_matches(['\'', '"', '`', '„', '«', '「', '『', '“', '(', '（', ' ']);
+    if unquoted.is_empty() || unquoted.ends_with([':', '：', '.', '。', '!', '！', '?', '？', ']', '】']) {
+        return false;
+    }
+    let sentence = unquoted.rsplit_once(": ").map_or(unquoted, |(_, sentence)| sentence);
+    sentence.split(' ').any(is_prose_word)
+}
+
+fn is_prose_word(word: &str) -> bool {
+    if word.is_ascii() {
+        let word = word.trim_end_matches(',');
+        return PERSONAL_WORDS.split(' ').any(|personal| personal.eq_ignore_ascii_case(word));
+    }
+    // A user's name in a path is not prose, and neither is a progress bar.
+    !word.contains(['/', '\\']) && word.chars().any(|letter| letter.is_alphabetic() && !letter.is_ascii())
+}
+
+/// The length of `rest` up to any prose of another script that is glued to it.
+pub(super) fn length_before_prose(rest: &str) -> usize {
+    let is_other_script = |letter: char| (letter.is_alphabetic() && letter > '\u{24F}') || "。、，「」".contains(letter);
+    if rest.is_ascii() { rest.len() } else { rest.find(is_other_script).unwrap_or(rest.len()) }
+}

@@ -1,0 +1,178 @@
+//! Python's and IPython's tracebacks: the exception line, and the source lines to stay out of.
+
+use memchr::memmem::Finder;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_until, take_while1};
+use nom::character::complete::{char, digit1, one_of, space0, space1, u32 as number};
+use nom::combinator::{eof, opt, recognize, value};
+use nom::sequence::{delimited, preceded};
+use once_cell::sync::Lazy;
+
+use super::found::Found;
+use super::grammar::Subject;
+use super::text::{line_after, line_before, slice};
+use super::values::Parsed;
+use crate::{Effect, EventKind, Topic};
+
+const MAX_MESSAGE: usize = 300;
+const MAX_CLASS: usize = 120;
+/// Longer than a line of source code. Only flattened text has such lines.
+const MAX_SOURCE_LINE: usize = 240;
+
+/// How the names of exception classes end, folded.
+const CLASS_ENDINGS: [&str; 3] = ["error", "exception", "keyboardinterrupt"];
+static ENDING_FINDERS: Lazy<[Finder<'static>; 3]> = Lazy::new(|| CLASS_ENDINGS.map(Finder::new));
+
+/// How built-in and framework classes begin, to know them in text that was lower-cased.
+const KNOWN_STEMS: &str = "assertion attribute import index key memory modulenotfound filenotfound name os \
+    permission runtime syntax type value zerodivision internal unknown invalidargument notfound resourceexhausted \
+    failedprecondition unimplemented dataloss xlaruntime";
+
+/// Adds the exception lines of a message to `found`.
+pub(super) fn find_exceptions(subject: Subject<'_>, found: &mut Vec<Found>) {
+    for finder in ENDING_FINDERS.iter() {
+        for at in finder.find_iter(subject.folded.bytes()) {
+            let ending = subject.folded.start_of(at)..subject.folded.end_of(at + finder.needle().len());
+            let exception = named_exception(subject.text, ending.start, ending.end);
+            found.extend(exception.as_ref().and_then(|exception| empty_device_list(subject.text, exception)));
+            found.extend(exception);
+        }
+    }
+}
+
+/// The exception whose class ends in the text from `ending` to `end`, if one does.
+fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
+    let before = line_before(text, ending, MAX_CLASS);
+    let stem = &before[before.trim_end_matches(is_class_character).len()..];
+    // A progress bar's last number may be glued to the front.
+    let stem = stem.trim_start_matches(|character: char| character.is_ascii_digit() || character == '.');
+    let start = ending - stem.len();
+    let class = slice(text, start..end).replace('\n', "");
+    let name = class.rsplit('.').next()?;
+    let is_capitalized = name.trim_start_matches('_').starts_with(char::is_uppercase)
+        && ["Error", "Exception", "KeyboardInterrupt"].iter().any(|ending| name.ends_with(ending))
+        && name != "Error";
+    let is_lower_cased = name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
+    let lead = line_before(text, start, MAX_CLASS).trim_end();
+    let is_code = ["except", "raise", "class", "(", ",", "as"].iter().any(|word| lead.ends_with(word));
+    if !(is_capitalized || is_lower_cased) || is_code || class.contains(' ') {
+        return None;
+    }
+    let after = line_after(text, end, MAX_MESSAGE);
+    let colon = match class_end(after) {
+        Ok((rest, true)) if name != "Exception" || !ends_in_word(lead) => after.len() - rest.len(),
+        Ok((_, false)) if name != "Exception" && (lead.is_empty() || lead.ends_with("^C")) => 0,
+        // Python prints these without a message, so flattened text leaves no other sign of them.
+        _ if matches!(name, "KeyboardInterrupt" | "MemoryError") && !ends_in_word(lead) && !is_header(after) => 0,
+        _ => return None,
+    };
+    Some(exception(text, start..end + colon, class))
+}
+
+/// The complaint in an `IndexError` that `gpus[0]` or the like raised.
+fn empty_device_list(text: &str, exception: &Found) -> Option<Found> {
+    const MESSAGE: &str = "list index out of range";
+    let head = &exception.range;
+    let after = slice(text, head.end..head.end + 2 * MESSAGE.len());
+    let start = head.end + after.find(MESSAGE)?;
+    let frames = slice(text, head.start.saturating_sub(2 * MAX_SOURCE_LINE)..head.start);
+    // IPython shows lines around the one that failed; Python ends with it, or with carets under it.
+    let statement = frames.rsplit_once("-> ").map_or_else(
+        || frames.rsplit_once("\", line ").map_or("", |(_, last)| last),
+        |(_, marked)| marked.lines().next().unwrap_or(""),
+    );
+    let names_devices = |list: &str| {
+        let list = slice(list, list.len().saturating_sub(16)..list.len()).to_ascii_lowercase();
+        list.contains("gpu") || list.ends_with("devices")
+    };
+    let is_device_list = statement.rsplit_once("[0]").is_some_and(|(list, _)| names_devices(list));
+    is_device_list.then(|| Found::complaint(start..start + MESSAGE.len(), Topic::AbsentDevice, Effect::Fails))
+}
+
+fn is_class_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '.')
+}
+
+fn ends_in_word(lead: &str) -> bool {
+    lead.ends_with(char::is_alphabetic)
+}
+
+/// Whether the class only heads an IPython traceback, which repeats it at its end.
+fn is_header(after: &str) -> bool {
+    after.trim_start().starts_with("Traceback")
+}
+
+/// What follows a class in an exception line: a colon (true), or nothing (false).
+fn class_end(input: &str) -> Parsed<'_, bool> {
+    let remark = alt((tag("(see above for traceback)"), tag("()")));
+    preceded((space0, opt(remark)), alt((value(true, one_of(":：")), value(false, eof)))).parse(input)
+}
+
+fn exception(text: &str, head: std::ops::Range<usize>, class: String) -> Found {
+    let has_colon = slice(text, head.clone()).ends_with([':', '：']);
+    let following = slice(text, head.end..head.end + 2 * MAX_MESSAGE).trim_start();
+    let message = line_after(following, 0, MAX_MESSAGE).trim_end();
+    let message = (has_colon && !message.is_empty()).then(|| message.to_owned());
+    Found::new(head, EventKind::Exception { class: Some(class), message }, Effect::Fails)
+}
+
+/// The exception line that starts at `start`, whatever its class is called, if frames precede it.
+pub(super) fn exception_after_frames(text: &str, start: usize, line: &str) -> Option<Found> {
+    let (rest, class) = take_while1::<_, _, ()>(is_class_character).parse(line).ok()?;
+    let has_colon = rest.starts_with(": ");
+    let looks_like_class = class.starts_with(char::is_alphabetic)
+        && !class.ends_with('.')
+        && (class.contains('.') || class.bytes().filter(u8::is_ascii_uppercase).count() > 1)
+        && class.contains(char::is_lowercase);
+    if !looks_like_class || !(has_colon || rest.is_empty()) {
+        return None;
+    }
+    let earlier = slice(text, start.saturating_sub(4 * MAX_SOURCE_LINE)..start).lines().rev();
+    let mut indented = earlier.take(4).take_while(|line| line.starts_with("  "));
+    indented
+        .any(|line| frame(line).is_ok())
+        .then(|| exception(text, start..start + class.len() + usize::from(has_colon), class.to_owned()))
+}
+
+/// `  File "train.py", line 3`, giving its indentation.
+fn frame(input: &str) -> Parsed<'_, &str> {
+    let (input, indentation) = space0(input)?;
+    value(indentation, (tag("File \""), take_until("\", line "), tag("\", line "), digit1)).parse(input)
+}
+
+/// IPython's `--> 122 ` or `    119 `, giving whether it has the arrow, and the number.
+fn gutter(input: &str) -> Parsed<'_, (bool, u32)> {
+    let arrow = recognize((take_while1(|dash| dash == '-'), char('>'), space0));
+    let (input, (arrow, number)) = delimited(space0, (opt(arrow), number), alt((space1, eof))).parse(input)?;
+    Ok((input, (arrow.is_some(), number)))
+}
+
+/// Whether `at` lies in program source that a traceback quotes, where a message is only a string.
+pub(super) fn is_in_source(text: &str, at: usize) -> bool {
+    let lead = line_before(text, at, MAX_SOURCE_LINE);
+    if is_in_raised_string(lead) {
+        return true;
+    }
+    if lead.len() + 4 > MAX_SOURCE_LINE {
+        return false;
+    }
+    let start = at - lead.len();
+    let line = line_after(text, start, 2 * MAX_SOURCE_LINE);
+    let previous = start.checked_sub(1).map_or("", |end| line_before(text, end, 2 * MAX_SOURCE_LINE));
+    if let Ok((_, (has_arrow, number))) = gutter(line) {
+        let next = line_after(text, start + line.len() + 1, MAX_SOURCE_LINE);
+        let is_numbered = |line, offset| gutter(line).is_ok_and(|(_, (_, other))| other.abs_diff(number) == offset);
+        return has_arrow || is_numbered(previous, 1) || is_numbered(next, 1);
+    }
+    let indentation = line.len() - line.trim_start().len();
+    frame(previous).is_ok_and(|(_, outer)| indentation > outer.len())
+}
+
+/// Whether the text ends inside the first string of a `raise Class(`.
+fn is_in_raised_string(lead: &str) -> bool {
+    let Some((_, statement)) = lead.rsplit_once("raise ") else { return false };
+    let call = (take_while1(is_class_character), char('('), space0, opt(char('f')));
+    let opening: Parsed<'_, char> = preceded(call, one_of("'\"")).parse(statement);
+    opening.is_ok_and(|(string, quote)| !string.contains(quote))
+}

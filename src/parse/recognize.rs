@@ -1,0 +1,88 @@
+//! Runs every recogniser over one message.
+
+use super::fold::Folded;
+use super::found::Found;
+use super::grammar::{GRAMMAR, Subject};
+use super::message::Message;
+use super::settle::settle;
+use super::text::line_after;
+use super::{paths, python, shell, training};
+use crate::{Effect, EventKind, Origin, Rules, Severity};
+
+/// Finds what a message says. Its buffers are reused from one message to the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Recognizer {
+    folded: Folded,
+    candidates: Vec<Found>,
+}
+
+impl Recognizer {
+    /// Replaces `accepted` by the matches in `text`, the body of `message`, in order.
+    pub(super) fn recognize(&mut self, text: &str, message: &Message<'_>, rules: &Rules, accepted: &mut Vec<Found>) {
+        self.folded.fill(text);
+        let (subject, candidates) = (Subject { text, folded: &self.folded }, &mut self.candidates);
+        GRAMMAR.find_all(subject, candidates);
+        python::find_exceptions(subject, candidates);
+        shell::find_signals(text, candidates);
+        paths::find_systems(text, candidates);
+        candidates.extend(training::non_finite_loss(subject));
+        for (start, line) in lines(text) {
+            candidates.extend(shell::signal_ending_line(start, line));
+            if start > 0 {
+                candidates.extend(python::exception_after_frames(text, start, line));
+            }
+        }
+        accepted.clear();
+        settle(text, message, candidates, accepted);
+        if !rules.is_empty() {
+            apply_site_rules(text, rules, accepted);
+        }
+        add_unrecognized(text, message, accepted);
+    }
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).filter_map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        Some((start, text.get(start..end).filter(|line| !line.is_empty())?))
+    })
+}
+
+/// A site rule takes the place of all else on its line, so a site can silence or rename a message.
+fn apply_site_rules(text: &str, rules: &Rules, accepted: &mut Vec<Found>) {
+    let mut built_in = std::mem::take(accepted).into_iter().peekable();
+    for (start, line) in lines(text) {
+        let on_line = std::iter::from_fn(|| built_in.next_if(|found| found.range.start <= start + line.len()));
+        let Some((rule, range)) = rules.first_match(line).filter(|_| !python::is_in_source(text, start)) else {
+            accepted.extend(on_line);
+            continue;
+        };
+        let is_finding = rule.effect != Effect::Continues;
+        accepted.extend(on_line.filter(|found| is_finding && found.is_python()));
+        let kind = EventKind::SiteRule { id: Some(rule.id.clone()) };
+        accepted.push(Found::new(start + range.start..start + range.end, kind, rule.effect));
+    }
+}
+
+/// Adds an event for an error line that nothing explains, so that it is never hidden.
+fn add_unrecognized(text: &str, message: &Message<'_>, accepted: &mut Vec<Found>) {
+    let Some(severity) = message.prefix.and_then(|prefix| prefix.severity).filter(|&level| level >= Severity::Error) else {
+        return;
+    };
+    let start = text.len() - text.trim_start().len();
+    let line = start..start + line_after(text, start, text.len()).len();
+    let explains = |found: &Found| match found.kind {
+        EventKind::SiteRule { .. } => true,
+        // A wrapper such as "OP_REQUIRES failed" says nothing of the error that it carries.
+        EventKind::Routine { .. } => severity < Severity::Fatal && 2 * found.range.len() > line.len(),
+        // A wrapped message may go on below its first line.
+        _ => !found.is_detail() && (found.origin == Origin::Logged || !found.is_python()),
+    };
+    let mut nearby = accepted.iter().take_while(|found| found.range.start < line.end.max(start + 120));
+    if !line.is_empty() && !nearby.any(explains) {
+        let effect = if severity == Severity::Fatal { Effect::Ends } else { Effect::Continues };
+        let line = line.start..line.end.min(line.start + 200);
+        accepted.insert(0, Found { origin: Origin::Logged, ..Found::new(line, EventKind::Unrecognized {}, effect) });
+    }
+}

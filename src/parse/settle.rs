@@ -1,0 +1,182 @@
+//! Decides which of a message's matches stand, and how each one stood.
+
+use super::found::{Found, Standing};
+use super::message::Message;
+use super::prose::is_mid_sentence;
+use super::python::is_in_source;
+use super::status::status_code;
+use super::text::{line_after, line_before, slice};
+use crate::{Call, Effect, EventKind, Origin, Severity};
+
+/// How far past its class an exception's message is taken to reach, for generic words.
+const EXCEPTION_REACH: usize = 1000;
+/// How far after a failed call its status may stand.
+const STATUS_REACH: usize = 200;
+/// The same after a kernel launch, whose whole argument list is printed first.
+const LAUNCH_STATUS_REACH: usize = 900;
+/// How far into a flattened message its prefix is still believed.
+const FLATTENED_PREFIX_REACH: usize = 600;
+
+/// What has been accepted so far in one message.
+struct Settler<'a> {
+    text: &'a str,
+    message: &'a Message<'a>,
+    first_line_end: usize,
+    /// The end of the last match that swallows what lies inside it.
+    covered: usize,
+    /// The index of that match.
+    previous: Option<usize>,
+    last_exception: Option<usize>,
+    has_python: bool,
+}
+
+/// Moves the matches that stand from `candidates` to `accepted`, in order and with their origins.
+pub(super) fn settle(text: &str, message: &Message<'_>, candidates: &mut Vec<Found>, accepted: &mut Vec<Found>) {
+    candidates.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end), found.order));
+    let start = text.len() - text.trim_start().len();
+    let first_line_end = start + line_after(text, start, text.len()).len();
+    let mut settler =
+        Settler { text, message, first_line_end, covered: 0, previous: None, last_exception: None, has_python: false };
+    for found in candidates.drain(..) {
+        settler.consider(found, accepted);
+    }
+}
+
+impl Settler<'_> {
+    fn consider(&mut self, mut found: Found, accepted: &mut Vec<Found>) {
+        let previous = self.previous.and_then(|index| accepted.get_mut(index));
+        if found.range.start < self.covered && !self.shows_through(&found, previous.as_deref()) {
+            return;
+        }
+        found.origin = self.origin(&found, previous.as_deref());
+        // "Invalid argument" is CUDA's text for an error, but with a colon it is a status code.
+        let is_status_code = found.standing == Standing::AfterCall && line_after(self.text, found.range.end, 1) == ":";
+        if let Some(call) = previous.filter(|_| !is_status_code)
+            && absorb_status(call, &found)
+        {
+            self.covered = call.range.end;
+            return;
+        }
+        if !self.may_stand(&found) {
+            return;
+        }
+        if found.origin == Origin::Logged && self.severity() == Some(Severity::Fatal) && found.effect == Effect::Fails {
+            found.effect = Effect::Ends;
+        }
+        self.has_python |= found.is_python();
+        if matches!(found.kind, EventKind::Exception { .. }) {
+            self.last_exception = Some(found.range.end);
+        }
+        if !found.is_detail() {
+            self.covered = self.covered.max(found.range.end);
+            self.previous = Some(accepted.len());
+        }
+        accepted.push(found);
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        self.message.prefix.and_then(|prefix| prefix.severity)
+    }
+
+    /// Whether a match counts although it begins inside the one before.
+    fn shows_through(&self, found: &Found, previous: Option<&Found>) -> bool {
+        match (&found.kind, previous.map(|previous| &previous.kind)) {
+            (EventKind::System { .. } | EventKind::FailingOp { .. }, _) => true,
+            // The rest of a flattened line holds whatever was printed next.
+            (_, Some(EventKind::Exit { .. } | EventKind::Crash { .. })) => false,
+            (EventKind::Exit { .. } | EventKind::Traceback { .. }, _) => true,
+            // A failed check's condition holds the call that failed, and its status.
+            (_, Some(EventKind::CheckFailed { .. })) => !matches!(found.kind, EventKind::CheckFailed { .. }),
+            _ => false,
+        }
+    }
+
+    fn origin(&self, found: &Found, previous: Option<&Found>) -> Origin {
+        if self.belongs_to_prefix(found, previous) {
+            return Origin::Logged;
+        }
+        let start = found.range.start;
+        let neighbour = previous.filter(|previous| {
+            let gap = start.saturating_sub(previous.range.end);
+            gap < STATUS_REACH && line_before(self.text, start, gap).len() == gap
+        });
+        let from = neighbour.map_or(0, |neighbour| neighbour.range.end);
+        let follows_embedded = neighbour.is_some_and(|neighbour| neighbour.origin == Origin::Embedded);
+        // An exception's own message may be in any language.
+        let is_in_exception = neighbour.is_some_and(Found::is_python);
+        if follows_embedded || (!is_in_exception && is_mid_sentence(self.text, from, start)) {
+            Origin::Embedded
+        } else {
+            Origin::Bare
+        }
+    }
+
+    fn belongs_to_prefix(&self, found: &Found, previous: Option<&Found>) -> bool {
+        let start = found.range.start;
+        if self.message.prefix.is_none() || start >= self.first_line_end || matches!(found.kind, EventKind::Exit { .. }) {
+            return false;
+        }
+        let lead = slice(self.text, 0..start).trim_end();
+        let continues_prefix = lead.is_empty() || lead.ends_with(':');
+        if self.message.is_flattened {
+            let is_loud = self.severity() > Some(Severity::Info) && !found.is_python();
+            return !self.has_python && start < FLATTENED_PREFIX_REACH && (continues_prefix || is_loud);
+        }
+        // Output without a prefix is often glued to a routine line.
+        previous.is_none() || continues_prefix || (self.severity() > Some(Severity::Info) && !found.is_python())
+    }
+
+    fn may_stand(&self, found: &Found) -> bool {
+        let start = found.range.start;
+        let is_path = matches!(found.kind, EventKind::System { .. });
+        if found.origin != Origin::Logged && !is_path && is_in_source(self.text, start) {
+            return false;
+        }
+        let lead = || line_before(self.text, start, 8).trim_end();
+        match found.standing {
+            Standing::Anywhere => true,
+            Standing::AfterCall => false,
+            Standing::StatusCode => {
+                (lead().is_empty() || lead().ends_with([':', ')'])) && status_code(slice(self.text, found.range.clone())).is_ok()
+            }
+            Standing::InError => match found.origin {
+                Origin::Embedded => false,
+                Origin::Logged => self.severity() > Some(Severity::Info),
+                _ if self.last_exception.is_some_and(|end| start < end + EXCEPTION_REACH) => true,
+                _ => {
+                    let ends_in_colon = slice(self.text, found.range.clone()).ends_with(':');
+                    let after = line_after(self.text, found.range.end, 4).trim_start();
+                    let goes_on_as_prose = !ends_in_colon && after.starts_with(|next: char| next.is_lowercase() || next == ',');
+                    (lead().is_empty() || lead().ends_with([':', ';', ']', '='])) && !goes_on_as_prose
+                }
+            },
+        }
+    }
+}
+
+/// Joins a status, or an inner wrapper of one, to the failed call before it.
+fn absorb_status(call: &mut Found, next: &Found) -> bool {
+    let (
+        EventKind::CallFailed { call: attempted, status, .. },
+        EventKind::CallFailed { call: next_attempted, status: next_status, .. },
+    ) = (&call.kind, &next.kind)
+    else {
+        return false;
+    };
+    let reach = match attempted {
+        Some(Call::Launch) if status.is_none() => LAUNCH_STATUS_REACH,
+        _ if next.standing == Standing::AfterCall => STATUS_REACH / 4,
+        _ => STATUS_REACH,
+    };
+    let is_same_failure = match status {
+        // CUDA prints an error's name and then its text.
+        Some(_) => status == next_status && next.range.start < call.range.end + 8,
+        None => next_attempted.is_none() || attempted.is_none() || attempted == next_attempted,
+    };
+    let is_joined = is_same_failure && next.range.start < call.range.end + reach;
+    if is_joined {
+        call.kind.absorb(&next.kind);
+        call.range.end = call.range.end.max(next.range.end);
+    }
+    is_joined
+}

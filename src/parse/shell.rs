@@ -1,0 +1,157 @@
+//! How a shell reports a signal, in any language: `Killed`, `line 3: 1234 Aborted (core dumped)`.
+//!
+//! These are everyday words, so they count only in the places where a shell puts them.
+
+use nom::Parser;
+use nom::bytes::complete::take_while_m_n;
+use nom::character::complete::space1;
+use nom::sequence::delimited;
+use once_cell::sync::Lazy;
+
+use super::found::Found;
+use super::text::{line_after, line_before};
+use super::translations::translations;
+use super::values::Parsed;
+use crate::{Effect, EventKind, Exit};
+
+const SIGNALS: [(&str, i32); 10] = [
+    ("Killed", 9),
+    ("Terminated", 15),
+    ("Aborted", 6),
+    ("Abort trap", 6),
+    ("Segmentation fault", 11),
+    ("Illegal instruction", 4),
+    ("illegal hardware instruction", 4),
+    ("Bus error", 7),
+    ("Floating point exception", 8),
+    ("Hangup", 1),
+];
+
+/// Translations that programs also print to say that they are done.
+const ALSO_MEAN_FINISHED: [&str; 11] = [
+    "Beendet",
+    "Terminado",
+    "Complété",
+    "Terminé",
+    "Terminato",
+    "종료됨",
+    "Beëindigd",
+    "Zakończony",
+    "Завершено",
+    "Sonlandırıldı",
+    "Đã kết thúc",
+];
+
+const CORE_DUMPED: &str = "(core dumped)";
+
+struct Words {
+    /// Longest first, because one translation can begin another.
+    signals: Vec<(&'static str, i32)>,
+    core_dumped: Vec<&'static str>,
+    /// Which pairs of bytes a word can end in, to turn most lines away at once.
+    endings: Vec<bool>,
+}
+
+fn ending(text: &str) -> Option<usize> {
+    let &[before, last] = text.as_bytes().last_chunk()?;
+    Some(usize::from(before) << 8 | usize::from(last))
+}
+
+static WORDS: Lazy<Words> = Lazy::new(|| {
+    let in_every_language = |english| std::iter::once(english).chain(translations(english));
+    let with_signal = |&(english, signal)| in_every_language(english).map(move |word| (word, signal));
+    let mut signals: Vec<_> = SIGNALS.iter().flat_map(with_signal).collect();
+    signals.sort_by_key(|(word, _)| std::cmp::Reverse(word.len()));
+    let mut endings = vec![false; 1 << 16];
+    signals.iter().filter_map(|(word, _)| ending(word)).for_each(|pair| endings[pair] = true);
+    Words { signals, core_dumped: in_every_language(CORE_DUMPED).collect(), endings }
+});
+
+/// What the raw scan must look for. A short word needs its neighbours to be long enough.
+pub(super) fn phrases() -> Vec<String> {
+    const SHORTEST: usize = 7;
+    let mut phrases: Vec<String> = WORDS.core_dumped.iter().map(|&phrase| phrase.to_owned()).collect();
+    for &(word, _) in &WORDS.signals {
+        if word.len() >= SHORTEST {
+            phrases.push(word.to_owned());
+            continue;
+        }
+        let leads: &[&str] = if word.len() + 1 >= SHORTEST { &[""] } else { &["\n\n", "\n", "\r", " "] };
+        let padded = leads.iter().flat_map(|lead| ["\n", "\r", " ", "\x1b", "\\"].map(|end| format!("{lead}{word}{end}")));
+        phrases.extend(padded.filter(|phrase| phrase.len() >= SHORTEST));
+    }
+    phrases
+}
+
+fn signal_event(range: std::ops::Range<usize>, signal: Option<i32>) -> Found {
+    Found::new(range, EventKind::Exit { exit: signal.map(Exit::from_signal), module: None }, Effect::Ends)
+}
+
+/// The signal word that `text` ends with, in any ASCII case.
+fn word_at_end(text: &str) -> Option<(&'static str, i32)> {
+    WORDS.endings.get(ending(text)?).filter(|&&is_possible| is_possible)?;
+    let ends_with = |word: &str| {
+        let tail = text.len().checked_sub(word.len()).and_then(|start| text.get(start..));
+        tail.is_some_and(|tail| tail.eq_ignore_ascii_case(word))
+    };
+    WORDS.signals.iter().copied().find(|(word, _)| ends_with(word))
+}
+
+/// A signal word that ends the line which starts at `start`, with nothing but output before it.
+pub(super) fn signal_ending_line(start: usize, line: &str) -> Option<Found> {
+    // macOS adds the signal's number.
+    let numbered = line.trim_end().trim_end_matches(|digit: char| digit.is_ascii_digit()).strip_suffix(": ");
+    let line = numbered.unwrap_or(line).trim_end();
+    let (word, signal) = word_at_end(line).filter(|(word, _)| !ALSO_MEAN_FINISHED.contains(word))?;
+    let (lead, printed) = line.split_at(line.len() - word.len());
+    let follows_output = lead.trim_end().ends_with(|last: char| last.is_ascii_digit() || "]).%".contains(last))
+        || lead.trim_end().ends_with("/step");
+    let is_alone = lead.trim().is_empty();
+    (is_alone || (follows_output && printed == word)).then(|| signal_event(start + lead.len()..start + line.len(), Some(signal)))
+}
+
+/// Adds signal words that follow a process id or precede "(core dumped)", wherever they stand.
+pub(super) fn find_signals(text: &str, found: &mut Vec<Found>) {
+    // The last byte is that of the full-width bracket.
+    for at in memchr::memchr3_iter(b':', b'(', 0x88, text.as_bytes()) {
+        let signal = match text.as_bytes()[at] {
+            b':' => after_process_id(text, at + 1),
+            b'(' => before_core_dumped(text, at),
+            _ => before_core_dumped(text, at.saturating_sub(2)),
+        };
+        found.extend(signal);
+    }
+}
+
+fn process_id(input: &str) -> Parsed<'_, &str> {
+    delimited(space1, take_while_m_n(1, 8, |digit: char| digit.is_ascii_digit()), space1).parse(input)
+}
+
+fn after_process_id(text: &str, at: usize) -> Option<Found> {
+    let after = text.get(at..)?;
+    let follows_line_number = text.as_bytes().get(at.checked_sub(2)?).is_some_and(|byte| byte.is_ascii_digit() || !byte.is_ascii());
+    let rest = match process_id(after) {
+        Ok((rest, _)) if follows_line_number => rest,
+        _ => after.strip_prefix(' ').filter(|_| line_before(text, at, 4) == "zsh:")?,
+    };
+    let starts_with = |word: &str| rest.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
+    let &(word, signal) = WORDS.signals.iter().chain(&[("abort", 6)]).find(|(word, _)| starts_with(word))?;
+    let start = text.len() - rest.len();
+    let is_whole = !rest[word.len()..].starts_with(char::is_alphabetic);
+    is_whole.then(|| signal_event(start..start + word.len(), Some(signal)))
+}
+
+fn before_core_dumped(text: &str, at: usize) -> Option<Found> {
+    let after = text.get(at..)?;
+    let is_wrapped = || after.starts_with("(core\n").then_some(&CORE_DUMPED);
+    let phrase = WORDS.core_dumped.iter().find(|phrase| after.starts_with(**phrase)).or_else(is_wrapped)?;
+    let before = text[..at].trim_end();
+    let end = at + line_after(text, at, phrase.len()).len();
+    Some(match word_at_end(before) {
+        Some((word, signal)) => signal_event(before.len() - word.len()..end, Some(signal)),
+        None => {
+            let reason = Some(CORE_DUMPED.trim_matches(['(', ')']).to_owned());
+            Found::new(at..end, EventKind::Crash { reason }, Effect::Ends)
+        }
+    })
+}

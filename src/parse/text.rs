@@ -1,0 +1,43 @@
+//! Small, panic-free views of cleaned text.
+
+use std::ops::Range;
+
+/// The text in `range`, narrowed to whole characters and to what exists.
+pub(super) fn slice(text: &str, range: Range<usize>) -> &str {
+    text.get(ceil(text, range.start)..floor(text, range.end)).unwrap_or("")
+}
+
+/// The last character boundary at or before `at`.
+pub(super) fn floor(text: &str, at: usize) -> usize {
+    (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+/// The first character boundary at or after `at`.
+pub(super) fn ceil(text: &str, at: usize) -> usize {
+    (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len())
+}
+
+/// Up to `limit` bytes of the line before `at`.
+pub(super) fn line_before(text: &str, at: usize, limit: usize) -> &str {
+    let before = slice(text, at.saturating_sub(limit)..at);
+    memchr::memrchr(b'\n', before.as_bytes()).map_or(before, |newline| &before[newline + 1..])
+}
+
+/// Up to `limit` bytes of the line from `at` on.
+pub(super) fn line_after(text: &str, at: usize, limit: usize) -> &str {
+    let after = slice(text, at..at.saturating_add(limit));
+    memchr::memchr(b'\n', after.as_bytes()).map_or(after, |newline| &after[..newline])
+}
+
+/// The text on one line, with each line break and the spaces around it as one space.
+pub(super) fn one_line(text: &str) -> String {
+    if memchr::memchr(b'\n', text.as_bytes()).is_none() {
+        return text.trim().to_owned();
+    }
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The rows of an embedded tab-separated table, without its comments.
+pub(super) fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect())
+}

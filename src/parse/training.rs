@@ -1,0 +1,72 @@
+//! Training output: that it goes on, and that its loss is no longer a number.
+
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while};
+use nom::character::complete::{char, digit1, one_of, space0};
+use nom::combinator::{opt, value};
+use once_cell::sync::Lazy;
+
+use super::found::Found;
+use super::grammar::Subject;
+use super::python::is_in_source;
+use super::text::{line_after, line_before, slice};
+use super::values::{Parsed, fraction, separator};
+use crate::{Effect, Topic};
+
+static NAN: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("nan"));
+/// Only Keras's own column: elsewhere an infinite loss is usually the best one so far.
+static INFINITE: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("-loss:inf"));
+
+/// How far before its value a metric's name may start.
+const METRIC_REACH: usize = 24;
+
+/// The first loss in a message that is NaN or infinite.
+pub(super) fn non_finite_loss(subject: Subject<'_>) -> Option<Found> {
+    let (text, folded) = (subject.text, subject.folded);
+    let nans = NAN.find_iter(folded.bytes());
+    let infinities = INFINITE.find_iter(folded.bytes()).map(|at| at + "-loss:".len());
+    let range = nans.chain(infinities).find_map(|at| loss_before(text, folded.start_of(at)..folded.end_of(at + 3)))?;
+    Some(Found::complaint(range, Topic::NonFinite, Effect::Degrades))
+}
+
+/// The name and value of the loss whose value is `word`, if it is one.
+fn loss_before(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    if word.len() != 3 || line_after(text, word.end, 4).starts_with(|next: char| next.is_ascii_alphabetic() || next == '_') {
+        return None;
+    }
+    let before = line_before(text, word.start, METRIC_REACH).to_ascii_lowercase();
+    let name = before.rfind("loss").or_else(|| before.rfind("cost"))?;
+    let (rest, sign) = metric_name(&before[name..]).ok()?;
+    // Prose writes "loss nan" too, but not among numbers.
+    let is_metric = sign.contains([':', '=']) || (!sign.is_empty() && before.contains(|digit: char| digit.is_ascii_digit()));
+    (is_metric && matches!(rest, "" | "-" | "tensor(")).then(|| word.start - (before.len() - name)..word.end)
+}
+
+/// A metric's name, giving what separates it from its value.
+fn metric_name(input: &str) -> Parsed<'_, &str> {
+    let (input, _) = take_while(|character: char| character.is_ascii_alphanumeric() || character == '_').parse(input)?;
+    separator(input)
+}
+
+/// The first line in `range` that shows training going on, or as much of it as lies in the range.
+pub(super) fn first_progress(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+    let region = slice(text, range.clone());
+    let base = super::text::ceil(text, range.start);
+    let lower = region.to_ascii_lowercase();
+    let starts = memchr::memchr3_iter(b'l', b'/', b'[', lower.as_bytes());
+    let at = starts.filter(|&at| progress(&lower[at..]).is_ok()).find(|&at| !is_in_source(text, base + at))?;
+    Some(base + at - line_before(region, at, 120).len()..base + at + line_after(region, at, 120).len())
+}
+
+/// A loss with its value, a rate, or Keras's bar.
+fn progress(input: &str) -> Parsed<'_, ()> {
+    let loss = value((), (tag("loss"), metric_name, fraction));
+    let rate = value((), alt((tag("/step - "), tag("/step\n"), tag("/epoch - "), tag("/sample - "))));
+    let bar = value((), (char('['), one_of("=>."), take_while(|mark| "=>.".contains(mark)), tag("] - ")));
+    let steps = value((), (tag("/sec:"), space0, opt(char('-')), digit1));
+    alt((loss, rate, bar, steps)).parse(input)
+}
