@@ -139,6 +139,13 @@ macro_rules! open_enum {
                 }
             }
 
+            /// Sets the field called `name`, if this variant has one and it is still unknown.
+            pub(crate) fn fill<T: 'static>(&mut self, name: &str, value: Option<T>) {
+                if let Some(field @ None) = self.field_mut::<Option<T>>(name) {
+                    *field = value;
+                }
+            }
+
             /// Takes the facts that `self` lacks from another value of the same variant.
             pub(crate) fn absorb(&mut self, other: &Self) {
                 match self {

@@ -72,6 +72,11 @@ impl Exit {
         self.0 == Ending::Code(0)
     }
 
+    /// Whether it is a status that only Windows gives.
+    pub(crate) fn is_windows_status(self) -> bool {
+        self.code().is_some_and(|code| code >> 28 == 0xC)
+    }
+
     /// Reads the displayed form.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some(name) = text.strip_prefix("SIG") {

@@ -20,7 +20,7 @@ pub struct GpuStatus {
     /// NVIDIA's name for it, if that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Its number, where the log gives it or it is the same in every current release.
+    /// Its number in current releases. cuDNN 8 and 9 differ, so theirs is only ever the log's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<u32>,
 }

@@ -41,6 +41,17 @@ pub(super) fn find_exceptions(subject: Subject<'_>, found: &mut Vec<Found>) {
     }
 }
 
+/// The `[Op:Name]` that ends an eager error. It is too short for a template.
+pub(super) fn eager_op(text: &str) -> Option<Found> {
+    static OPENING: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("[Op:"));
+    let start = OPENING.find(text.as_bytes())?;
+    let marker: Parsed<'_, &str> =
+        delimited(tag("[Op:"), take_while1(is_class_character), char(']')).parse(line_after(text, start, MAX_CLASS));
+    let op = marker.ok().map(|(_, op)| op).filter(|op| !op.starts_with("__"))?;
+    let range = start..start + "[Op:]".len() + op.len();
+    Some(Found::new(range, EventKind::FailingOp { op: Some(op.to_owned()) }, Effect::Continues))
+}
+
 /// The exception whose class ends in the text from `ending` to `end`, if one does.
 fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     let before = line_before(text, ending, MAX_CLASS);

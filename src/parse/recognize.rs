@@ -23,6 +23,7 @@ impl Recognizer {
         let (subject, candidates) = (Subject { text, folded: &self.folded }, &mut self.candidates);
         GRAMMAR.find_all(subject, candidates);
         python::find_exceptions(subject, candidates);
+        candidates.extend(python::eager_op(text));
         shell::find_signals(text, candidates);
         paths::find_systems(text, candidates);
         candidates.extend(training::non_finite_loss(subject));

@@ -39,8 +39,9 @@ fn known_status(row: &[&'static str]) -> Option<KnownStatus> {
 pub(super) fn numbered(component: Component, number: u32) -> GpuStatus {
     let of_component = || KNOWN_STATUSES.iter().filter(move |known| known.status.component == component);
     let by_column = |column: usize| of_component().find(|known| known.numbers[column] == Some(number));
-    let name = by_column(0).or_else(|| by_column(1)).and_then(|known| known.status.name.clone());
-    GpuStatus { component, name, number: Some(number) }
+    let known = by_column(0).or_else(|| by_column(1)).map(|known| &known.status);
+    let number = known.and_then(|known| known.number).or(Some(number));
+    GpuStatus { component, name: known.and_then(|known| known.name.clone()), number }
 }
 
 /// Each code as it is printed from TensorFlow 2.7 on, and before.

@@ -1,0 +1,114 @@
+//! Where one run ends and the next begins, and where a run pauses.
+
+use std::time::Duration;
+
+use crate::{Component, Effect, Event, EventKind, Origin, Time};
+
+/// A failure after this long a silence is not the one before it.
+const PAUSE: Duration = Duration::from_secs(60);
+const MAX_MARKS: usize = 4096;
+
+/// Notices that a process prints as it starts, and whether it prints them only once.
+const START_UP_NOTICES: [(&str, bool); 5] = [
+    ("absl-not-initialized", true),
+    ("onednn", true),
+    ("cpu-instructions-unused", false),
+    ("duplicate-factory", false),
+    ("tensorrt-absent", false),
+];
+
+/// How far a run has come. A start-up line means a new process only once the old one got going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) enum Stage {
+    #[default]
+    Starting,
+    /// It has given up on the GPU.
+    Settled,
+    /// It has a GPU, or has trained.
+    Working,
+    /// It has raised an exception.
+    Raised,
+    Exited,
+}
+
+/// Watches a run for the start of the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Boundary {
+    stage: Stage,
+    /// The start-up lines seen, each with its rank.
+    marks: std::collections::HashSet<(&'static str, Option<u32>)>,
+    /// The last local time and the last UTC time, which cannot be compared with each other.
+    times: [Option<Time>; 2],
+    cell: Option<u32>,
+}
+
+/// Which start-up line this is, and whether a process prints it only once.
+fn start_up_mark(event: &Event) -> Option<(&'static str, bool)> {
+    let is_runtime = |library: &str| Component::of_library(library) == Some(Component::Cuda);
+    match &event.kind {
+        EventKind::Notice { code: Some(code) } => START_UP_NOTICES.into_iter().find(|(known, _)| code == known),
+        EventKind::Startup {} => Some(("startup", true)),
+        EventKind::LibraryMissing { library: Some(library), .. } if event.effect == Effect::Continues && is_runtime(library) => {
+            Some(("runtime", false))
+        }
+        EventKind::CpuFallback { blamed: Some(Component::Driver) } => Some(("runtime", false)),
+        _ => None,
+    }
+}
+
+impl Boundary {
+    pub(super) fn reach(&mut self, stage: Stage) {
+        if stage > self.stage {
+            self.stage = stage;
+        }
+    }
+
+    /// Whether the event belongs to a process that started after this run's.
+    pub(super) fn is_crossed_by(&self, event: &Event) -> bool {
+        if event.origin == Origin::Embedded || self.stage == Stage::Starting {
+            return false;
+        }
+        let Some((mark, is_printed_once)) = start_up_mark(event) else {
+            let is_sign_of_life = matches!(
+                event.kind,
+                EventKind::Progress {} | EventKind::Device { .. } | EventKind::LibraryLoaded { .. } | EventKind::Release { .. }
+            );
+            let is_restart = event.origin == Origin::Logged && matches!(event.kind, EventKind::LibraryLoaded { .. });
+            return event.rank.is_none() && ((self.stage == Stage::Exited && is_sign_of_life) || (self.stage == Stage::Raised && is_restart && self.marks.contains(&("loaded", None)) && is_runtime_load(event)));
+        };
+        let is_repeat = self.marks.contains(&(mark, event.rank));
+        match self.stage {
+            Stage::Exited => true,
+            // An import can print a traceback and go on to the first start-up lines.
+            Stage::Raised => is_repeat || (self.marks.is_empty() && mark != "absl-not-initialized"),
+            Stage::Working => is_repeat,
+            _ => is_repeat && is_printed_once,
+        }
+    }
+
+    /// Notes the event, and says whether a pause, or a new notebook cell, came before it.
+    pub(super) fn note(&mut self, event: &Event) -> bool {
+        let mark = start_up_mark(event).map(|(mark, _)| mark).or_else(|| (self.stage == Stage::Starting && is_runtime_load(event)).then_some("loaded"));
+        if let Some(mark) = mark.filter(|_| self.marks.len() < MAX_MARKS) {
+            self.marks.insert((mark, event.rank));
+        }
+        let cell = event.span.and_then(|span| span.cell);
+        let is_new_cell = cell.is_some() && std::mem::replace(&mut self.cell, cell) != cell;
+        // Only problems count: which routine lines are read depends on what the scan skips.
+        let Some(time) = event.time.filter(|_| event.effect != Effect::Continues) else { return is_new_cell };
+        let before = self.times[usize::from(time.is_utc())].replace(time);
+        is_new_cell || before.is_some_and(|before| is_pause(before, time))
+    }
+}
+
+fn is_runtime_load(event: &Event) -> bool {
+    matches!(&event.kind, EventKind::LibraryLoaded { library: Some(name) } if Component::of_library(name) == Some(Component::Cuda))
+}
+
+fn is_pause(before: Time, after: Time) -> bool {
+    const DAY: Duration = Duration::from_secs(86_400);
+    let (from, to) = (before.time_of_day(), after.time_of_day());
+    let is_same_day = before.month_and_day() == after.month_and_day();
+    let gap = if is_same_day { from.abs_diff(to) } else { (to + DAY).abs_diff(from) };
+    gap > PAUSE
+}

@@ -1,0 +1,127 @@
+//! Collects what the events show of the system.
+
+use crate::event::file_name;
+use crate::{Component, Effect, Environment, Event, EventKind, Gpu, Origin, Os, Platform, Version, VersionRange};
+
+const MAX_GPUS: usize = 16;
+const MAX_LIBRARIES: usize = 32;
+
+type Release = Option<[u64; 2]>;
+
+/// The releases of TensorFlow whose source tree has each folder.
+const SOURCE_FOLDERS: [(&str, Release, Release); 6] = [
+    ("tensorflow/stream_executor/", None, Some([2, 10])),
+    ("tensorflow/compiler/xla/stream_executor/", Some([2, 11]), Some([2, 14])),
+    ("tensorflow/tsl/", Some([2, 11]), Some([2, 14])),
+    ("external/local_tsl/", Some([2, 15]), Some([2, 18])),
+    ("external/local_xla/xla/tsl/", Some([2, 17]), Some([2, 20])),
+    ("external/local_xla/", Some([2, 15]), Some([2, 20])),
+];
+
+/// The environment so far. Where runs differ, the later one counts.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Surroundings {
+    environment: Environment,
+    earliest: Release,
+    latest: Release,
+}
+
+impl Surroundings {
+    pub(super) fn observe(&mut self, event: &Event) {
+        if let Some(logger) = &event.logger {
+            self.observe_source_file(logger);
+        }
+        let environment = &mut self.environment;
+        match &event.kind {
+            EventKind::Device { name, compute_capability, total, free, .. } => self.observe_gpu(name, compute_capability, *total, *free),
+            _ if event.origin == Origin::Embedded => {}
+            EventKind::System { os, python, platforms, framework } => {
+                environment.os = os.or(environment.os);
+                update(&mut environment.python, python);
+                platforms.iter().for_each(|&platform| add_platform(environment, platform));
+                environment.framework = framework.or(environment.framework);
+            }
+            EventKind::Release { component: Some(component), version } => match component {
+                Component::Tensorflow => update(&mut environment.tensorflow, version),
+                Component::Python => update(&mut environment.python, version),
+                Component::Cuda => update(&mut environment.cuda, version),
+                Component::Cudnn => update(&mut environment.cudnn, version),
+                Component::Driver => update(&mut environment.driver, version),
+                _ => {}
+            },
+            EventKind::VersionConflict { component: Some(Component::Cudnn), loaded, .. } => update(&mut environment.cudnn, loaded),
+            EventKind::LibraryLoaded { library: Some(path) } | EventKind::LibraryMissing { library: Some(path), .. } => {
+                self.observe_library(file_name(path));
+            }
+            EventKind::ExtensionLoadFailed { .. } => environment.os = Some(Os::Windows),
+            EventKind::Exit { exit: Some(exit), .. } if exit.is_windows_status() => environment.os = Some(Os::Windows),
+            EventKind::Setting { name: Some(name), value } if name == "TF_FORCE_GPU_ALLOW_GROWTH" => {
+                environment.memory_growth = Some(value.as_deref() != Some("false"));
+            }
+            _ => {}
+        }
+        if event.span.is_some_and(|span| span.cell.is_some()) && event.effect != Effect::Continues {
+            add_platform(&mut self.environment, Platform::Notebook);
+        }
+    }
+
+    fn observe_source_file(&mut self, file: &str) {
+        if file.starts_with("tensorflow") || file.starts_with("external/local_") {
+            self.environment.framework.get_or_insert(Component::Tensorflow);
+        }
+        let Some(&(_, earliest, latest)) = SOURCE_FOLDERS.iter().find(|(folder, ..)| file.starts_with(folder)) else { return };
+        let narrowed = (self.earliest.max(earliest), self.latest.into_iter().chain(latest).min());
+        // Folders of two eras mean that a later run had another release.
+        (self.earliest, self.latest) = if narrowed.0 <= narrowed.1 { narrowed } else { (earliest, latest) };
+    }
+
+    fn observe_library(&mut self, name: &str) {
+        let libraries = &mut self.environment.libraries;
+        if libraries.len() < MAX_LIBRARIES
+            && !libraries.iter().any(|known| known == name)
+            && Component::of_library(name).is_some_and(Component::is_cuda_library)
+        {
+            libraries.push(name.to_owned());
+        }
+    }
+
+    fn observe_gpu(&mut self, name: &Option<String>, capability: &Option<Version>, total: Option<crate::ByteSize>, free: Option<crate::ByteSize>) {
+        let gpus = &mut self.environment.gpus;
+        // Sizes come on a line of their own, after the name.
+        let known = if name.is_some() { gpus.iter().position(|gpu| gpu.name == *name || gpu.name.is_none()) } else { gpus.len().checked_sub(1) };
+        let has_facts = name.is_some() || capability.is_some() || total.is_some() || free.is_some();
+        if known.is_none() && has_facts && gpus.len() < MAX_GPUS {
+            gpus.push(Gpu::default());
+        } else if known.is_none() {
+            return;
+        }
+        let index = known.unwrap_or(gpus.len() - 1);
+        let gpu = &mut gpus[index];
+        update(&mut gpu.name, name);
+        update(&mut gpu.compute_capability, capability);
+        (gpu.memory, gpu.usable_memory) = (total.or(gpu.memory), free.or(gpu.usable_memory));
+    }
+
+    pub(super) fn finish(self, options: &crate::Options) -> Environment {
+        let mut environment = self.environment;
+        let version = |release: Release| release.map(|numbers| Version::from_numbers(&numbers));
+        if environment.tensorflow.is_none() && self.latest.is_some() {
+            environment.tensorflow_range = Some(VersionRange { earliest: version(self.earliest), latest: version(self.latest) });
+        }
+        environment.os = options.os.or(environment.os);
+        options.platforms.iter().for_each(|&platform| add_platform(&mut environment, platform));
+        environment
+    }
+}
+
+fn update<T: Clone + PartialEq>(known: &mut Option<T>, new: &Option<T>) {
+    if new.is_some() && known != new {
+        known.clone_from(new);
+    }
+}
+
+fn add_platform(environment: &mut Environment, platform: Platform) {
+    if !environment.platforms.contains(&platform) {
+        environment.platforms.push(platform);
+    }
+}

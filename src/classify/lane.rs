@@ -1,0 +1,128 @@
+//! Follows one rank's output, to say which failure each event belongs to.
+
+use super::sign::{Basis, Place, Sign};
+use crate::{Event, EventKind, Origin, Span};
+
+/// How many lines the message of an ordinary exception is taken to cover. Two allow for wrapping.
+const SHORT_MESSAGE_LINES: u64 = 2;
+/// The same for a framework's exception, which may list a whole stack before it says anything.
+const LONG_MESSAGE_LINES: u64 = 400;
+/// How far apart, in lines, the parts of one message may stand once it has named a cause.
+const MESSAGE_GAP_LINES: u64 = 6;
+/// The same in bytes, for text that has lost its line breaks.
+const MESSAGE_GAP_BYTES: u64 = 1500;
+
+/// Hands out the numbers of episodes and chains.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Counter(u64);
+
+impl Counter {
+    fn next(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
+}
+
+/// The exception whose message may still be going on.
+#[derive(Clone, Debug)]
+struct OpenMessage {
+    /// Where it, or the last thing found in it, stands.
+    last: Option<Span>,
+    reach: u64,
+}
+
+/// The state of one rank's output.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lane {
+    pub(super) rank: Option<u32>,
+    episode: u64,
+    /// Whether the episode has had its exception or exit, so that a new failure is a new episode.
+    is_closed: bool,
+    chain: Option<u64>,
+    is_chaining: bool,
+    message: Option<OpenMessage>,
+    /// The header of a traceback whose exception has not come yet.
+    pub(super) traceback: Option<Event>,
+    /// Whether the exception to come was announced as one that the program survives.
+    pub(super) is_excused: bool,
+    /// The op that the open exception names, for what its message goes on to say.
+    pub(super) op: Option<String>,
+}
+
+impl Lane {
+    pub(super) fn new(rank: Option<u32>, counter: &mut Counter) -> Self {
+        Self { rank, episode: counter.next(), ..Self::default() }
+    }
+
+    pub(super) fn episode(&self) -> u64 {
+        self.episode
+    }
+
+    /// Notes a traceback's header, or the sentence that chains it to the exception before.
+    pub(super) fn begin_traceback(&mut self, event: Event) {
+        let is_chained = matches!(event.kind, EventKind::Traceback { chained: Some(true) });
+        // Wrappers print the traceback that they caught as their own message.
+        let is_nested = self.message.as_ref().is_some_and(|open| open.reach == LONG_MESSAGE_LINES && is_near(open.last, event.span, SHORT_MESSAGE_LINES + 1));
+        self.is_chaining |= is_chained || is_nested;
+        self.message = None;
+        if !is_chained {
+            self.traceback = Some(event);
+        }
+    }
+
+    /// Whether the event stands in the message of the last exception.
+    pub(super) fn is_in_message(&self, event: &Event) -> bool {
+        let is_own_output = event.origin == Origin::Logged || matches!(event.kind, EventKind::Exit { .. });
+        self.message.as_ref().is_some_and(|open| is_near(open.last, event.span, if is_own_output { 0 } else { open.reach }))
+    }
+
+    /// Output that is certainly not part of an exception's message has come.
+    pub(super) fn end_message(&mut self) {
+        self.message = None;
+    }
+
+    /// The program has gone on, so whatever fails next is a new failure.
+    pub(super) fn move_on(&mut self, counter: &mut Counter) {
+        *self = Self::new(self.rank, counter);
+    }
+
+    /// The episode and chain of the event that gave this sign.
+    pub(super) fn place(&mut self, event: &Event, sign: &Sign, counter: &mut Counter) -> Place {
+        let is_in_message = self.is_in_message(event);
+        if let EventKind::Exception { message, .. } = &event.kind {
+            if !(is_in_message || self.is_chaining) || self.chain.is_none() {
+                self.reopen(sign, counter);
+                (self.chain, self.op) = (Some(counter.next()), None);
+            }
+            let is_long = sign.basis == Basis::Wrapper || message.as_deref().is_none_or(announces_more);
+            let reach = if is_long { LONG_MESSAGE_LINES } else { SHORT_MESSAGE_LINES };
+            self.message = Some(OpenMessage { last: event.span, reach });
+            (self.is_closed, self.is_chaining, self.traceback) = (true, false, None);
+        } else if is_in_message {
+            self.message = Some(OpenMessage { last: event.span, reach: MESSAGE_GAP_LINES });
+        } else {
+            self.message = None;
+            self.reopen(sign, counter);
+            self.is_closed |= matches!(event.kind, EventKind::Exit { .. });
+            return Place { episode: self.episode, ..Place::default() };
+        }
+        Place { episode: self.episode, chain: self.chain, ..Place::default() }
+    }
+
+    fn reopen(&mut self, sign: &Sign, counter: &mut Counter) {
+        if self.is_closed && sign.basis != Basis::Ending {
+            (self.episode, self.is_closed) = (counter.next(), false);
+        }
+    }
+}
+
+/// Whether an exception's first line only introduces the real message.
+fn announces_more(message: &str) -> bool {
+    message.ends_with(':') || ["in user code", "Exception encountered", "Caught ", "Traceback"].iter().any(|start| message.starts_with(start))
+}
+
+fn is_near(earlier: Option<Span>, later: Option<Span>, lines: u64) -> bool {
+    let (Some(earlier), Some(later)) = (earlier, later) else { return false };
+    let is_close_on_line = lines == LONG_MESSAGE_LINES || later.start.saturating_sub(earlier.end) < MESSAGE_GAP_BYTES;
+    earlier.cell == later.cell && earlier.line.abs_diff(later.line) <= lines && (earlier.line != later.line || is_close_on_line)
+}

@@ -1,0 +1,164 @@
+//! Libraries, tools and packages that are absent or do not fit.
+
+use super::{Context, blank};
+use crate::classify::sign::{Basis, Force, Sign};
+use crate::event::file_name;
+use crate::{Component, Confidence, Diagnosis, Effect, Event, EventKind, Version};
+
+/// The cuDNN releases for Windows that import `zlibwapi.dll`. The last is not known exactly.
+const NEEDS_ZLIB: std::ops::Range<(u64, u64, u64)> = (8, 3, 0)..(8, 9, 4);
+
+/// The cuDNN that has just loaded, if it is one that needs `zlibwapi.dll`.
+pub(super) fn cudnn_needing_zlib(context: &Context) -> Option<Version> {
+    context.untried_cudnn.clone().filter(|version| NEEDS_ZLIB.contains(&version.triple()))
+}
+
+pub(super) fn load_failure(event: &Event, context: &Context) -> Option<Sign> {
+    match &event.kind {
+        EventKind::LibraryMissing { library, component, reason, error_code } => {
+            let reason = reason.as_deref().unwrap_or("");
+            let sign = match lacking_symbol(reason) {
+                Some(symbol) => symbol_missing(library.clone(), Some(symbol.to_owned())),
+                None => library_missing(library.as_deref(), *component, reason, *error_code, context)?,
+            };
+            // The loader's warning does not say so, but without these the GPU goes unused.
+            let is_required = !matches!(sign.concerns, Some(Component::Cupti | Component::Nccl) | None);
+            let is_warning = event.effect == Effect::Continues;
+            Some(if is_warning && is_required { sign.with_force(Force::Degraded) } else { sign })
+        }
+        EventKind::ExtensionLoadFailed { module, reason } => {
+            let library = module.as_deref().and_then(|module| library_missing(Some(module), None, "", None, context));
+            let diagnosis = Diagnosis::DllLoadFailed { module: module.clone(), reason: reason.clone(), exit: None };
+            library.filter(|sign| sign.concerns.is_some()).or(Some(Sign::stated(diagnosis)))
+        }
+        EventKind::SymbolMissing { library, symbol } => Some(symbol_missing(library.clone(), symbol.clone())),
+        _ => None,
+    }
+}
+
+/// The symbol, or symbol version, that a loader's reason names.
+fn lacking_symbol(reason: &str) -> Option<&str> {
+    let (_, rest) = ["undefined symbol: ", "version `", "version '"].iter().find_map(|lead| reason.split_once(lead))?;
+    rest.split([' ', ',', ';', '\'']).next()
+}
+
+fn library_missing(
+    path: Option<&str>,
+    stated: Option<Component>,
+    reason: &str,
+    error_code: Option<i64>,
+    context: &Context,
+) -> Option<Sign> {
+    let name = path.map(file_name);
+    let own = name.and_then(Component::of_library).or(stated);
+    // The reason begins with the file that is really absent, which may be a dependency.
+    let dependency = reason.split(':').next().map(str::trim).filter(|name| !name.contains(' ') && name.contains(".so"));
+    let (name, component) = match dependency.map(|name| (file_name(name), Component::of_library(name))) {
+        Some((name, Some(component))) if own != Some(Component::Tensorrt) => (Some(name), Some(component)),
+        _ => (name, own),
+    };
+    let library = name.map(str::to_owned);
+    let zlib = |cudnn| Diagnosis::ZlibMissing { cudnn, exit: None, module: None };
+    let is_convolution_dll = name.is_some_and(|name| name.starts_with("cudnn_cnn_") && name.ends_with("_8.dll"));
+    let sign = match component {
+        Some(Component::Tensorrt) => return None,
+        Some(Component::Driver) => Sign::stated(Diagnosis::DriverMissing { library, status: None }),
+        Some(Component::Zlib) => Sign::stated(zlib(context.untried_cudnn.clone())),
+        Some(Component::Cudnn) if is_convolution_dll && error_code != Some(127) && cudnn_needing_zlib(context).is_some() => {
+            Sign::likely(zlib(cudnn_needing_zlib(context)))
+        }
+        // Windows found the file, but not a function in it.
+        Some(Component::Cudnn) if error_code == Some(127) => {
+            Sign::likely(Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, library })
+        }
+        Some(component) if component.is_cuda_library() => {
+            Sign::stated(Diagnosis::CudaLibraryMissing { libraries: library.into_iter().collect() })
+        }
+        _ if name?.to_ascii_lowercase().ends_with(".dll") => {
+            return Some(Sign::stated(Diagnosis::DllLoadFailed { module: library, reason: None, exit: None }));
+        }
+        _ => return Some(Sign::stated(Diagnosis::FileNotFound { path: path.map(str::to_owned) })),
+    };
+    Some(sign.concerning(component))
+}
+
+fn symbol_missing(path: Option<String>, symbol: Option<String>) -> Sign {
+    let name = symbol.as_deref().unwrap_or("");
+    let owner = path.as_deref().and_then(Component::of_library);
+    // CUDA's functions and symbol versions begin as its libraries do.
+    let provider = Component::of_library(name.trim_start_matches('_'));
+    let library = path.as_deref().map(|path| file_name(path).to_owned());
+    let is_in = |package: &str| path.as_deref().is_some_and(|path| path.contains(package));
+    let diagnosis = if ["GLIBC_", "GLIBCXX_", "CXXABI_", "GOMP_"].iter().any(|family| name.starts_with(family)) {
+        Diagnosis::SystemLibraryTooOld { library, required: symbol }
+    } else if provider == Some(Component::Cudnn) || (owner == Some(Component::Cudnn) && provider.is_none()) {
+        Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, library }
+    } else if let Some(component) = provider.or(owner).filter(|component| component.is_cuda_library()) {
+        Diagnosis::CudaVersionMismatch { component: Some(component), loaded: None, compiled: None, library, symbol }
+    } else if name.starts_with("cuda") {
+        Diagnosis::CudaVersionMismatch { component: Some(Component::Cuda), loaded: None, compiled: None, library, symbol }
+    } else if name.strip_prefix("cu").is_some_and(|rest| rest.starts_with(char::is_uppercase)) {
+        Diagnosis::DriverTooOld { driver: None, status: None }
+    } else if is_in("google/protobuf") {
+        Diagnosis::ProtobufVersionMismatch { generated: None, runtime: None, name: symbol }
+    } else if name.starts_with("H5") {
+        Diagnosis::Hdf5VersionMismatch { headers: None, library: None }
+    } else {
+        let is_framework_symbol = ["tensorflow", "3tsl", "absl", "3c10", "torch", "2at", "6caffe2"].iter().any(|part| name.contains(part));
+        let confidence = if is_framework_symbol { Confidence::Certain } else { Confidence::Possible };
+        return Sign::stated(Diagnosis::CustomOpAbiMismatch { library, symbol, op: None }).with_confidence(confidence);
+    };
+    Sign::stated(diagnosis).concerning(owner)
+}
+
+pub(super) fn unavailable(component: Component, name: &Option<String>) -> Option<Sign> {
+    let name = name.clone();
+    let sign = Sign::stated(match component {
+        Component::Libdevice => Diagnosis::LibdeviceNotFound { path: name, searched: Vec::new() },
+        Component::Ptxas => blank("ptxas-not-found")?,
+        Component::Driver => blank("driver-missing")?,
+        Component::ContainerRuntime => Diagnosis::ContainerGpuUnavailable { reason: name },
+        Component::Package => Diagnosis::PackageUnavailable { requirement: name },
+        Component::GpuSupport => Diagnosis::CpuOnlyBuild {},
+        Component::Zlib => blank("zlib-missing")?,
+        _ if component.is_cuda_library() => blank("cuda-library-missing")?,
+        _ => Diagnosis::ModuleMissing { module: name.or_else(|| Some(component.as_str().replace('-', "_"))) },
+    });
+    Some(sign.concerning(Some(component)))
+}
+
+pub(super) fn version_conflict(
+    component: Component,
+    loaded: Option<Version>,
+    compiled: Option<Version>,
+    name: Option<String>,
+) -> Option<Sign> {
+    use Component::*;
+    Some(Sign::stated(match component {
+        Cudnn => Diagnosis::CudnnVersionMismatch { loaded, compiled, library: name },
+        Ptxas => Diagnosis::PtxasIncompatible { version: loaded, target: name },
+        Driver => Diagnosis::DriverVersionMismatch { kernel_module: compiled, library: loaded, status: None },
+        Hdf5 => Diagnosis::Hdf5VersionMismatch { headers: compiled, library: loaded },
+        Numpy => Diagnosis::NumpyVersionMismatch { installed: loaded, name },
+        Protobuf => Diagnosis::ProtobufVersionMismatch { generated: compiled, runtime: loaded, name },
+        Keras => Diagnosis::KerasVersionMismatch { installed: loaded, name },
+        Jax | Jaxlib | MlDtypes => {
+            Diagnosis::JaxlibVersionMismatch { component: Some(component), installed: loaded, required: compiled }
+        }
+        CustomOp => Diagnosis::CustomOpAbiMismatch { library: name, symbol: None, op: None },
+        SystemLibrary => Diagnosis::SystemLibraryTooOld { library: None, required: name },
+        _ if component.is_cuda_library() => {
+            Diagnosis::CudaVersionMismatch { component: Some(component), loaded, compiled, library: name, symbol: None }
+        }
+        _ => return None,
+    }))
+}
+
+pub(super) fn cpu_fallback(blamed: Option<Component>) -> Sign {
+    match blamed {
+        // TensorFlow blames the driver whenever the CUDA runtime fails to load.
+        Some(Component::Driver) => Sign::likely(Diagnosis::DriverMissing { library: None, status: None }).with_basis(Basis::Guess),
+        Some(_) => Sign::stated(Diagnosis::CudaLibraryMissing { libraries: Vec::new() }),
+        None => Sign::stated(Diagnosis::CpuOnlyBuild {}).with_confidence(Confidence::Possible).with_basis(Basis::Guess),
+    }
+}

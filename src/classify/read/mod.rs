@@ -1,0 +1,61 @@
+//! What each event suggests on its own, one family of diagnoses to a file.
+
+mod complaints;
+mod gpu_calls;
+mod imports;
+mod libraries;
+mod memory;
+mod process;
+
+use super::sign::{Basis, Force, Sign};
+use crate::{ByteSize, Diagnosis, Event, EventKind, StatusCode, Version};
+
+/// What the run has shown so far that changes how an event is read.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Context {
+    /// The cuDNN that was loaded, until training shows that it works.
+    pub(super) untried_cudnn: Option<Version>,
+    pub(super) has_gpu: bool,
+    pub(super) is_on_cpu: bool,
+    /// The GPU memory that was last reported free.
+    pub(super) free: Option<ByteSize>,
+    pub(super) visible_devices: Option<String>,
+}
+
+/// The sign that an event gives, if it gives one.
+pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
+    use EventKind::*;
+    match &event.kind {
+        LibraryMissing { .. } | ExtensionLoadFailed { .. } | SymbolMissing { .. } => libraries::load_failure(event, context),
+        Unavailable { component, name } => libraries::unavailable((*component)?, name),
+        VersionConflict { component, loaded, compiled, name } => {
+            libraries::version_conflict((*component)?, loaded.clone(), compiled.clone(), name.clone())
+        }
+        CpuFallback { blamed } => Some(libraries::cpu_fallback(*blamed)),
+        NameMissing { module, name } => imports::name_missing(module.as_deref()?, name.as_deref()),
+        CallFailed { .. } => gpu_calls::call_failed(event, context),
+        AllocationFailed { .. } => memory::allocation_failed(&event.kind, context),
+        Status { code: Some(StatusCode::ResourceExhausted), .. } => Some(memory::exhausted(context)),
+        Complaint { .. } => complaints::complaint(&event.kind, context),
+        Exception { class, message } => Some(process::exception(class.as_deref().unwrap_or(""), message, context)),
+        Exit { exit, module } => process::exit(*exit, module.clone(), context),
+        CheckFailed { condition } => Some(process::crash(condition.clone())),
+        Crash { .. } => Some(process::crash(None)),
+        Unrecognized {} if event.effect == crate::Effect::Ends => Some(process::crash(None)),
+        Notice { code: Some(code) } if *code == "large-host-allocation" => {
+            Some(Sign::likely(blank("host-out-of-memory")?).with_force(Force::Hint))
+        }
+        SiteRule { id } => Some(Sign::stated(Diagnosis::Custom { id: id.clone() })),
+        _ => None,
+    }
+}
+
+/// The diagnosis of that code, with no facts.
+fn blank(code: &str) -> Option<Diagnosis> {
+    Diagnosis::blank(code)
+}
+
+/// An exception that was cut off before its last line.
+pub(super) fn cut_traceback() -> Sign {
+    Sign::likely(Diagnosis::PythonException { exception_type: None, message: None }).with_basis(Basis::Wrapper)
+}

@@ -1,0 +1,85 @@
+//! Counts what is no finding: notices, unknown errors and warnings about the input.
+
+use crate::{Code, Component, Effect, Event, EventKind, Notice, Origin, Report, Rules, Severity, Unrecognized, Warning};
+
+/// How many distinct entries each list holds.
+const MAX_ENTRIES: usize = 100;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    notices: Vec<Notice>,
+    /// Each with its text less the digits, by which repeats are known.
+    unrecognized: Vec<(String, Unrecognized)>,
+    dropped: u64,
+    warnings: Vec<Warning>,
+}
+
+impl Tally {
+    pub(super) fn count(&mut self, event: &Event) {
+        match &event.kind {
+            _ if event.origin == Origin::Embedded => {}
+            EventKind::Notice { code: Some(code) } => self.count_notice(code, None, event),
+            EventKind::SiteRule { id } if event.effect == Effect::Continues => {
+                self.count_notice(&Code("custom".into()), id.as_ref(), event);
+            }
+            EventKind::LibraryMissing { library: Some(library), .. } if Component::of_library(library) == Some(Component::Tensorrt) => {
+                self.count_notice(&Code("tensorrt-absent".into()), None, event);
+            }
+            EventKind::Unrecognized {} => self.count_unrecognized(event),
+            EventKind::InputWarning { code: Some(code), refused } => {
+                let warning = Warning { code: code.clone(), message: event.text.clone(), refused: *refused == Some(true) };
+                if !self.warnings.contains(&warning) && (self.warnings.len() < MAX_ENTRIES || warning.refused) {
+                    self.warnings.push(warning);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn count_notice(&mut self, code: &Code, id: Option<&String>, event: &Event) {
+        if let Some(known) = self.notices.iter_mut().find(|known| known.code == *code && known.id.as_ref() == id) {
+            known.count += 1;
+        } else if self.notices.len() < 10 * MAX_ENTRIES {
+            let (line, cell) = (event.span.map(|span| span.line), event.span.and_then(|span| span.cell));
+            self.notices.push(Notice { code: code.clone(), id: id.cloned(), count: 1, line, cell, summary: String::new() });
+        }
+    }
+
+    /// Lists an error line that leads to no diagnosis.
+    pub(super) fn count_unrecognized(&mut self, event: &Event) {
+        let shape: String = event.text.chars().filter(|character| !character.is_ascii_digit()).collect();
+        if let Some((_, known)) = self.unrecognized.iter_mut().find(|(known, _)| *known == shape) {
+            known.count += 1;
+            return;
+        }
+        if self.unrecognized.len() == MAX_ENTRIES {
+            // The first errors and the last are the ones that people look for.
+            self.unrecognized.remove(MAX_ENTRIES / 2);
+            self.dropped += 1;
+        }
+        let level = if event.severity == Some(Severity::Fatal) { 'F' } else { 'E' };
+        let text = match &event.logger {
+            Some(logger) => format!("{level} {}] {}", crate::event::file_name(logger), event.text),
+            None => event.text.clone(),
+        };
+        let (line, cell) = (event.span.map(|span| span.line), event.span.and_then(|span| span.cell));
+        self.unrecognized.push((shape, Unrecognized { line, cell, count: 1, text }));
+    }
+
+    pub(super) fn finish(self, report: &mut Report, rules: &Rules) {
+        report.notices = self.notices;
+        for notice in &mut report.notices {
+            let rule = notice.id.as_deref().and_then(|id| rules.get(id));
+            notice.summary = rule.map(|rule| rule.summary.clone()).unwrap_or_default();
+        }
+        report.unrecognized = self.unrecognized.into_iter().map(|(_, line)| line).collect();
+        report.warnings = self.warnings;
+        if self.dropped > 0 {
+            let message = format!(
+                "{} unrecognised error lines are not listed: a report holds the first and the last of them, {MAX_ENTRIES} in all",
+                self.dropped
+            );
+            report.warnings.push(Warning::new("unrecognized-capped", message));
+        }
+    }
+}
