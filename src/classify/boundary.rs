@@ -48,7 +48,9 @@ fn start_up_mark(event: &Event) -> Option<(&'static str, bool)> {
     match &event.kind {
         EventKind::Notice { code: Some(code) } => START_UP_NOTICES.into_iter().find(|(known, _)| code == known),
         EventKind::Startup {} => Some(("startup", true)),
-        EventKind::LibraryMissing { library: Some(library), .. } if event.effect == Effect::Continues && is_runtime(library) => {
+        EventKind::LibraryMissing { library: Some(library), .. }
+            if event.effect == Effect::Continues && is_runtime(library) =>
+        {
             Some(("runtime", false))
         }
         EventKind::CpuFallback { blamed: Some(Component::Driver) } => Some(("runtime", false)),
@@ -71,10 +73,18 @@ impl Boundary {
         let Some((mark, is_printed_once)) = start_up_mark(event) else {
             let is_sign_of_life = matches!(
                 event.kind,
-                EventKind::Progress {} | EventKind::Device { .. } | EventKind::LibraryLoaded { .. } | EventKind::Release { .. }
+                EventKind::Progress {}
+                    | EventKind::Device { .. }
+                    | EventKind::LibraryLoaded { .. }
+                    | EventKind::Release { .. }
             );
             let is_restart = event.origin == Origin::Logged && matches!(event.kind, EventKind::LibraryLoaded { .. });
-            return event.rank.is_none() && ((self.stage == Stage::Exited && is_sign_of_life) || (self.stage == Stage::Raised && is_restart && self.marks.contains(&("loaded", None)) && is_runtime_load(event)));
+            return event.rank.is_none()
+                && ((self.stage == Stage::Exited && is_sign_of_life)
+                    || (self.stage == Stage::Raised
+                        && is_restart
+                        && self.marks.contains(&("loaded", None))
+                        && is_runtime_load(event)));
         };
         let is_repeat = self.marks.contains(&(mark, event.rank));
         match self.stage {
@@ -88,7 +98,9 @@ impl Boundary {
 
     /// Notes the event, and says whether a pause, or a new notebook cell, came before it.
     pub(super) fn note(&mut self, event: &Event) -> bool {
-        let mark = start_up_mark(event).map(|(mark, _)| mark).or_else(|| (self.stage == Stage::Starting && is_runtime_load(event)).then_some("loaded"));
+        let mark = start_up_mark(event)
+            .map(|(mark, _)| mark)
+            .or_else(|| (self.stage == Stage::Starting && is_runtime_load(event)).then_some("loaded"));
         if let Some(mark) = mark.filter(|_| self.marks.len() < MAX_MARKS) {
             self.marks.insert((mark, event.rank));
         }

@@ -30,7 +30,10 @@ const CAN_CAUSE: &[(&str, &[&str])] = &[
     ("launch-resources-exceeded", &[LIBRARY_FAILURES]),
     ("launch-config-invalid", &[LIBRARY_FAILURES]),
     ("container-gpu-unavailable", &["driver-missing driver-version-mismatch driver-too-old"]),
-    ("driver-version-mismatch", &[LIBRARY_FAILURES, "no-gpu-visible driver-init-failed driver-too-old cuda-library-missing"]),
+    (
+        "driver-version-mismatch",
+        &[LIBRARY_FAILURES, "no-gpu-visible driver-init-failed driver-too-old cuda-library-missing"],
+    ),
     ("driver-missing", &["cuda-library-missing no-gpu-visible driver-init-failed driver-too-old"]),
     ("driver-too-old", &[LIBRARY_FAILURES, "no-gpu-visible driver-init-failed"]),
     ("cuda-after-fork", &[LIBRARY_FAILURES, "driver-init-failed gpu-out-of-memory"]),
@@ -53,7 +56,10 @@ const CAN_CAUSE: &[(&str, &[&str])] = &[
     ("shared-memory-exhausted", &["nccl-failed disk-full peer-lost"]),
     ("host-out-of-memory", &["dll-load-failed gpu-out-of-memory job-cancelled"]),
     ("gpu-out-of-memory", &[LIBRARY_FAILURES, "driver-init-failed"]),
-    ("handle-alloc-failed", &["cudnn-init-failed cudnn-execution-failed cudnn-unsupported-config cublas-execution-failed"]),
+    (
+        "handle-alloc-failed",
+        &["cudnn-init-failed cudnn-execution-failed cudnn-unsupported-config cublas-execution-failed"],
+    ),
     ("cudnn-init-failed", &["cudnn-execution-failed cudnn-unsupported-config jit-compilation-failed"]),
     ("cudnn-unsupported-config", &["cudnn-execution-failed jit-compilation-failed"]),
     ("cudnn-execution-failed", &["jit-compilation-failed"]),
@@ -76,7 +82,10 @@ const WARNING_CAN_CAUSE: &[(&str, &[&str])] = &[
     ("gpu-architecture-unsupported", &["jit-compilation-failed"]),
     ("driver-missing", &["cuda-library-missing no-gpu-visible driver-init-failed"]),
     ("cuda-library-missing", &[LIBRARY_FAILURES]),
-    ("gpu-out-of-memory", &["cudnn-init-failed cudnn-execution-failed cudnn-unsupported-config cublas-execution-failed"]),
+    (
+        "gpu-out-of-memory",
+        &["cudnn-init-failed cudnn-execution-failed cudnn-unsupported-config cublas-execution-failed"],
+    ),
     ("host-out-of-memory", &["process-died"]),
     ("cuda-after-fork", &["driver-init-failed"]),
 ];
@@ -168,7 +177,9 @@ impl Clue {
                 self.sign.concerns.is_some() && self.sign.concerns == effect.sign.concerns
             }
             // A program that went on without a GPU has no use for its libraries.
-            _ if self.force == Force::Degraded && effect.is_fatal() => effect.sign.confidence < Confidence::Certain || effect.denies_gpu() || effect.is_symptom(),
+            _ if self.force == Force::Degraded && effect.is_fatal() => {
+                effect.sign.confidence < Confidence::Certain || effect.denies_gpu() || effect.is_symptom()
+            }
             _ => true,
         }
     }

@@ -41,13 +41,20 @@ fn key(clue: &Clue) -> (usize, Option<String>) {
 pub(super) fn conclude(clues: &[Clue], cudnn_line: Option<&Evidence>, least: Force) -> Vec<Conclusion> {
     let links = Links::new(clues);
     let roots: Vec<usize> = (0..clues.len()).map(|index| links.root(index)).collect();
-    let keys: Vec<_> = clues.iter().enumerate().map(|(index, clue)| (roots[index] == index).then(|| (key(clue), clue.is_embedded))).collect();
+    let keys: Vec<_> = clues
+        .iter()
+        .enumerate()
+        .map(|(index, clue)| (roots[index] == index).then(|| (key(clue), clue.is_embedded)))
+        .collect();
     let mut conclusions = Vec::new();
     let mut firsts = Vec::new();
     for (index, group) in keys.iter().enumerate() {
         let Some((key, _)) = group.as_ref().filter(|_| !keys[..index].contains(group)) else { continue };
-        let members: Vec<&Clue> = clues.iter().zip(&roots).filter(|(_, root)| keys[**root] == *group).map(|(clue, _)| clue).collect();
-        if let Some(conclusion) = conclusion(key.clone(), &members, cudnn_line).filter(|conclusion| conclusion.force >= least) {
+        let members: Vec<&Clue> =
+            clues.iter().zip(&roots).filter(|(_, root)| keys[**root] == *group).map(|(clue, _)| clue).collect();
+        if let Some(conclusion) =
+            conclusion(key.clone(), &members, cudnn_line).filter(|conclusion| conclusion.force >= least)
+        {
             firsts.push(members.iter().filter(|clue| clue.is_fatal()).map(|clue| clue.first).min());
             conclusions.push(conclusion);
         }
@@ -58,7 +65,9 @@ pub(super) fn conclude(clues: &[Clue], cudnn_line: Option<&Evidence>, least: For
 
 /// When ranks fail together in different ways, the one that failed first is the answer.
 fn put_first_rank_first(conclusions: &mut [Conclusion], firsts: &[Option<u64>]) {
-    let ranked = || conclusions.iter().zip(firsts).enumerate().filter(|(_, (found, first))| found.rank.is_some() && first.is_some());
+    let ranked = || {
+        conclusions.iter().zip(firsts).enumerate().filter(|(_, (found, first))| found.rank.is_some() && first.is_some())
+    };
     let Some((_, (latest, _))) = ranked().max_by_key(|(_, (found, _))| found.position) else { return };
     let together = ranked().filter(|(_, (found, _))| found.occasions.1 == latest.occasions.1);
     let earliest = together.min_by_key(|(_, (_, first))| **first).filter(|(_, (found, _))| found.rank != latest.rank);
@@ -86,7 +95,8 @@ fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Optio
     let mut evidence = evidence(members, &causes);
     if matches!(diagnosis, Diagnosis::ZlibMissing { .. }) {
         evidence.extend(cudnn_line.cloned());
-        evidence.sort_by_key(|item| item.span.map_or((u32::MAX, u64::MAX), |span| (span.cell.unwrap_or(0), span.start)));
+        evidence
+            .sort_by_key(|item| item.span.map_or((u32::MAX, u64::MAX), |span| (span.cell.unwrap_or(0), span.start)));
     }
     Some(Conclusion {
         diagnosis,
@@ -134,6 +144,7 @@ fn evidence<'a>(members: &[&'a Clue], causes: &[&'a Clue]) -> Vec<Evidence> {
 }
 
 fn says_the_same(one: &Evidence, other: &Evidence) -> bool {
-    let overlaps = one.span.zip(other.span).is_some_and(|(a, b)| a.cell == b.cell && a.start < b.end && b.start < a.end);
+    let overlaps =
+        one.span.zip(other.span).is_some_and(|(a, b)| a.cell == b.cell && a.start < b.end && b.start < a.end);
     one.text == other.text || (overlaps && one.source == other.source)
 }

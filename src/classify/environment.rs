@@ -33,7 +33,9 @@ impl Surroundings {
         }
         let environment = &mut self.environment;
         match &event.kind {
-            EventKind::Device { name, compute_capability, total, free, .. } => self.observe_gpu(name, compute_capability, *total, *free),
+            EventKind::Device { name, compute_capability, total, free, .. } => {
+                self.observe_gpu(name, compute_capability, *total, *free)
+            }
             _ if event.origin == Origin::Embedded => {}
             EventKind::System { os, python, platforms, framework } => {
                 environment.os = os.or(environment.os);
@@ -49,8 +51,11 @@ impl Surroundings {
                 Component::Driver => update(&mut environment.driver, version),
                 _ => {}
             },
-            EventKind::VersionConflict { component: Some(Component::Cudnn), loaded, .. } => update(&mut environment.cudnn, loaded),
-            EventKind::LibraryLoaded { library: Some(path) } | EventKind::LibraryMissing { library: Some(path), .. } => {
+            EventKind::VersionConflict { component: Some(Component::Cudnn), loaded, .. } => {
+                update(&mut environment.cudnn, loaded)
+            }
+            EventKind::LibraryLoaded { library: Some(path) }
+            | EventKind::LibraryMissing { library: Some(path), .. } => {
                 self.observe_library(file_name(path));
             }
             EventKind::ExtensionLoadFailed { .. } => environment.os = Some(Os::Windows),
@@ -69,7 +74,9 @@ impl Surroundings {
         if file.starts_with("tensorflow") || file.starts_with("external/local_") {
             self.environment.framework.get_or_insert(Component::Tensorflow);
         }
-        let Some(&(_, earliest, latest)) = SOURCE_FOLDERS.iter().find(|(folder, ..)| file.starts_with(folder)) else { return };
+        let Some(&(_, earliest, latest)) = SOURCE_FOLDERS.iter().find(|(folder, ..)| file.starts_with(folder)) else {
+            return;
+        };
         let narrowed = (self.earliest.max(earliest), self.latest.into_iter().chain(latest).min());
         // Folders of two eras mean that a later run had another release.
         (self.earliest, self.latest) = if narrowed.0 <= narrowed.1 { narrowed } else { (earliest, latest) };
@@ -85,10 +92,20 @@ impl Surroundings {
         }
     }
 
-    fn observe_gpu(&mut self, name: &Option<String>, capability: &Option<Version>, total: Option<crate::ByteSize>, free: Option<crate::ByteSize>) {
+    fn observe_gpu(
+        &mut self,
+        name: &Option<String>,
+        capability: &Option<Version>,
+        total: Option<crate::ByteSize>,
+        free: Option<crate::ByteSize>,
+    ) {
         let gpus = &mut self.environment.gpus;
         // Sizes come on a line of their own, after the name.
-        let known = if name.is_some() { gpus.iter().position(|gpu| gpu.name == *name || gpu.name.is_none()) } else { gpus.len().checked_sub(1) };
+        let known = if name.is_some() {
+            gpus.iter().position(|gpu| gpu.name == *name || gpu.name.is_none())
+        } else {
+            gpus.len().checked_sub(1)
+        };
         let has_facts = name.is_some() || capability.is_some() || total.is_some() || free.is_some();
         if known.is_none() && has_facts && gpus.len() < MAX_GPUS {
             gpus.push(Gpu::default());
@@ -106,7 +123,8 @@ impl Surroundings {
         let mut environment = self.environment;
         let version = |release: Release| release.map(|numbers| Version::from_numbers(&numbers));
         if environment.tensorflow.is_none() && self.latest.is_some() {
-            environment.tensorflow_range = Some(VersionRange { earliest: version(self.earliest), latest: version(self.latest) });
+            environment.tensorflow_range =
+                Some(VersionRange { earliest: version(self.earliest), latest: version(self.latest) });
         }
         environment.os = options.os.or(environment.os);
         options.platforms.iter().for_each(|&platform| add_platform(&mut environment, platform));

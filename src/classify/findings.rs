@@ -34,7 +34,8 @@ impl Findings {
                 let is_continued = *known_run == run && known.occasions.1 == new.occasions.0;
                 known.occurrences += new.occurrences - u64::from(is_continued);
                 if is_continued || new.force < known.force {
-                    (known.position, known.occasions.1) = (known.position.max(new.position * u64::from(is_continued)), new.occasions.1);
+                    (known.position, known.occasions.1) =
+                        (known.position.max(new.position * u64::from(is_continued)), new.occasions.1);
                     *known_run = run;
                     return;
                 }
@@ -56,8 +57,10 @@ impl Findings {
     pub(super) fn finish(mut self, rules: &Rules) -> Vec<Finding> {
         self.concluded.sort_by_key(|(conclusion, _)| Reverse(standing(conclusion)));
         // Prose that quotes a symptom is talking about the failure that the log shows.
-        let has_logged_failure = self.concluded.iter().any(|(known, _)| !known.is_embedded && known.force == Force::Fatal);
-        self.concluded.retain(|(known, _)| !(has_logged_failure && known.is_embedded && known.diagnosis.code().is_symptom()));
+        let has_logged_failure =
+            self.concluded.iter().any(|(known, _)| !known.is_embedded && known.force == Force::Fatal);
+        self.concluded
+            .retain(|(known, _)| !(has_logged_failure && known.is_embedded && known.diagnosis.code().is_symptom()));
         self.concluded.into_iter().map(|(conclusion, run)| finding(conclusion, run, rules)).collect()
     }
 }

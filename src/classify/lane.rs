@@ -62,7 +62,9 @@ impl Lane {
     pub(super) fn begin_traceback(&mut self, event: Event) {
         let is_chained = matches!(event.kind, EventKind::Traceback { chained: Some(true) });
         // Wrappers print the traceback that they caught as their own message.
-        let is_nested = self.message.as_ref().is_some_and(|open| open.reach == LONG_MESSAGE_LINES && is_near(open.last, event.span, SHORT_MESSAGE_LINES + 1));
+        let is_nested = self.message.as_ref().is_some_and(|open| {
+            open.reach == LONG_MESSAGE_LINES && is_near(open.last, event.span, SHORT_MESSAGE_LINES + 1)
+        });
         self.is_chaining |= is_chained || is_nested;
         self.message = None;
         if !is_chained {
@@ -73,7 +75,9 @@ impl Lane {
     /// Whether the event stands in the message of the last exception.
     pub(super) fn is_in_message(&self, event: &Event) -> bool {
         let is_own_output = event.origin == Origin::Logged || matches!(event.kind, EventKind::Exit { .. });
-        self.message.as_ref().is_some_and(|open| is_near(open.last, event.span, if is_own_output { 0 } else { open.reach }))
+        self.message
+            .as_ref()
+            .is_some_and(|open| is_near(open.last, event.span, if is_own_output { 0 } else { open.reach }))
     }
 
     /// Output that is certainly not part of an exception's message has come.
@@ -118,11 +122,16 @@ impl Lane {
 
 /// Whether an exception's first line only introduces the real message.
 fn announces_more(message: &str) -> bool {
-    message.ends_with(':') || ["in user code", "Exception encountered", "Caught ", "Traceback"].iter().any(|start| message.starts_with(start))
+    message.ends_with(':')
+        || ["in user code", "Exception encountered", "Caught ", "Traceback"]
+            .iter()
+            .any(|start| message.starts_with(start))
 }
 
 fn is_near(earlier: Option<Span>, later: Option<Span>, lines: u64) -> bool {
     let (Some(earlier), Some(later)) = (earlier, later) else { return false };
     let is_close_on_line = lines == LONG_MESSAGE_LINES || later.start.saturating_sub(earlier.end) < MESSAGE_GAP_BYTES;
-    earlier.cell == later.cell && earlier.line.abs_diff(later.line) <= lines && (earlier.line != later.line || is_close_on_line)
+    earlier.cell == later.cell
+        && earlier.line.abs_diff(later.line) <= lines
+        && (earlier.line != later.line || is_close_on_line)
 }

@@ -64,7 +64,14 @@ impl<'a> Links<'a> {
                 let order = if is_unspecific(root) { member } else { self.clues.len() - member };
                 let is_stated = root.sign.basis == Basis::Stated;
                 let is_logged_before = root.place.chain != Some(chain);
-                (!is_unspecific(root), !is_routinely_caught(root), is_logged_before, is_stated, !root.is_symptom(), order)
+                (
+                    !is_unspecific(root),
+                    !is_routinely_caught(root),
+                    is_logged_before,
+                    is_stated,
+                    !root.is_symptom(),
+                    order,
+                )
             });
             let Some(best) = best else { continue };
             for member in members {
@@ -102,7 +109,8 @@ fn is_in_reach(cause: &Clue, effect: &Clue) -> bool {
         _ if effect.is_symptom() => true,
         _ => {
             let is_same_occasion = cause.place.occasion == effect.place.occasion;
-            let is_follow_up = effect.place.chain.is_none() || cause.evidence.rank != effect.evidence.rank || is_import(cause);
+            let is_follow_up =
+                effect.place.chain.is_none() || cause.evidence.rank != effect.evidence.rank || is_import(cause);
             is_same_episode || (is_same_occasion && is_follow_up && (is_earlier || effect.sign.basis == Basis::Ending))
         }
     }
@@ -123,15 +131,17 @@ fn explains_whatever_it_is(cause: &Clue, effect: &Clue) -> bool {
     let is_earlier = cause.first < effect.first;
     let is_other_rank = cause.evidence.rank != effect.evidence.rank;
     if effect.is_lost_peer() {
-        let is_aftermath = matches!(cause.sign.diagnosis, Diagnosis::ProcessDied { .. } | Diagnosis::JobCancelled { .. })
-            || (!is_earlier && cause.is_symptom());
+        let is_aftermath =
+            matches!(cause.sign.diagnosis, Diagnosis::ProcessDied { .. } | Diagnosis::JobCancelled { .. })
+                || (!is_earlier && cause.is_symptom());
         let is_elsewhere = is_other_rank || !is_same_episode || cause.sign.basis == Basis::Stated;
         return !cause.is_lost_peer() && !is_aftermath && is_elsewhere && (is_same_occasion || is_other_rank);
     }
     match effect.sign.basis {
         Basis::Ending => explains_ending(cause, effect),
         Basis::Wrapper => {
-            let is_telling = !matches!(cause.sign.basis, Basis::Wrapper | Basis::Ending) || (cause.is_final && is_earlier);
+            let is_telling =
+                !matches!(cause.sign.basis, Basis::Wrapper | Basis::Ending) || (cause.is_final && is_earlier);
             (is_same_episode && is_telling) || (is_same_occasion && is_earlier && is_import(cause))
         }
         Basis::Program => is_same_occasion && is_earlier && is_import(cause) && is_type_error(effect),
@@ -166,6 +176,13 @@ fn explains_ending(cause: &Clue, ending: &Clue) -> bool {
         (_, NativeCrash { .. }) => is_near || (cause.is_final && !is_ending),
         // What an exit status suggests gives way to a failure that the log states.
         (NativeCrash { check, .. }, _) => is_earlier && is_near && check.is_some(),
-        _ => is_earlier && !is_ending && (is_near || cause.is_final) && (cause.is_final || cause.place.chain.is_some() || matches!(ending.sign.diagnosis, ZlibMissing { .. })),
+        _ => {
+            is_earlier
+                && !is_ending
+                && (is_near || cause.is_final)
+                && (cause.is_final
+                    || cause.place.chain.is_some()
+                    || matches!(ending.sign.diagnosis, ZlibMissing { .. }))
+        }
     }
 }

@@ -98,7 +98,10 @@ impl Classifier {
         };
         self.tally.finish(&mut report, &self.options.rules);
         if self.findings.dropped > 0 {
-            let message = format!("{} earlier findings are not listed: a report holds the last {MAX_FINDINGS}", self.findings.dropped);
+            let message = format!(
+                "{} earlier findings are not listed: a report holds the last {MAX_FINDINGS}",
+                self.findings.dropped
+            );
             report.warnings.push(Warning::new("findings-capped", message));
         }
         report.findings = self.findings.finish(&self.options.rules);
@@ -132,5 +135,6 @@ impl Extend<Event> for Classifier {
 
 /// Whether it shows that a program ran, as a path or a word in prose does not.
 fn shows_framework(event: &Event) -> bool {
-    event.origin != Origin::Embedded && !matches!(event.kind, EventKind::System { .. } | EventKind::Unrecognized {} | EventKind::Status { .. })
+    event.origin != Origin::Embedded
+        && !matches!(event.kind, EventKind::System { .. } | EventKind::Unrecognized {} | EventKind::Status { .. })
 }

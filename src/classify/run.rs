@@ -6,7 +6,9 @@ use super::lane::{Counter, Lane};
 use super::read::{Context, cut_traceback, read};
 use super::sign::{Basis, Clue, Force, Sign, evidence};
 use crate::event::file_name;
-use crate::{ByteSize, Component, Diagnosis, Effect, Event, EventKind, Evidence, Origin, Outcome, Role, Severity, Topic};
+use crate::{
+    ByteSize, Component, Diagnosis, Effect, Event, EventKind, Evidence, Origin, Outcome, Role, Severity, Topic,
+};
 
 /// When a run has this many clues, its finished failures are concluded early.
 const MAX_CLUES: usize = 96;
@@ -136,13 +138,19 @@ impl Run {
                 }
                 self.cudnn_line = Some(evidence(event, Role::Context));
             }
-            EventKind::LibraryLoaded { library: Some(loaded) } => self.clues.retain(|clue| match &clue.sign.diagnosis {
-                Diagnosis::CudaLibraryMissing { libraries } => !libraries.iter().any(|name| name == file_name(loaded)),
-                Diagnosis::DriverMissing { library: Some(name), .. } => name != file_name(loaded),
-                _ => true,
-            }),
+            EventKind::LibraryLoaded { library: Some(loaded) } => {
+                self.clues.retain(|clue| match &clue.sign.diagnosis {
+                    Diagnosis::CudaLibraryMissing { libraries } => {
+                        !libraries.iter().any(|name| name == file_name(loaded))
+                    }
+                    Diagnosis::DriverMissing { library: Some(name), .. } => name != file_name(loaded),
+                    _ => true,
+                })
+            }
             EventKind::Recovered { topic: Some(Topic::CollectiveTimeout) } => {
-                self.clues.retain(|clue| clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CollectiveTimeout { .. }));
+                self.clues.retain(|clue| {
+                    clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CollectiveTimeout { .. })
+                });
             }
             EventKind::Setting { name: Some(name), value } if name == "CUDA_VISIBLE_DEVICES" => {
                 self.context.visible_devices = Some(value.clone().unwrap_or_default());
@@ -194,7 +202,8 @@ impl Run {
         // Buffered standard output comes out after the traceback, and then none came before it.
         let catches_exceptions = self.has_trained;
         let is_caught = |clue: &&mut Clue| clue.place.occasion == self.occasion && clue.evidence.rank == rank;
-        let raised = self.clues.iter().any(|clue| clue.is_exception && clue.is_fatal() && clue.place.occasion == self.occasion);
+        let raised =
+            self.clues.iter().any(|clue| clue.is_exception && clue.is_fatal() && clue.place.occasion == self.occasion);
         if catches_exceptions || !raised {
             self.clues.iter_mut().filter(is_caught).for_each(survive);
         }
@@ -263,7 +272,8 @@ impl Run {
     pub(super) fn conclude(&mut self, position: u64) -> Vec<Conclusion> {
         for lane in 0..self.lanes.len() {
             let is_excused = self.lanes[lane].is_excused;
-            if let Some(header) = self.lanes[lane].traceback.take().filter(|header| !is_excused && !is_only_reported(header))
+            if let Some(header) =
+                self.lanes[lane].traceback.take().filter(|header| !is_excused && !is_only_reported(header))
                 && !self.clues.iter().any(Clue::is_fatal)
             {
                 self.add(cut_traceback(), header, position);
@@ -287,7 +297,11 @@ fn is_only_reported(event: &Event) -> bool {
     match event.severity {
         Some(Severity::Debug | Severity::Info) => true,
         // TensorFlow logs a failing op as a warning, and so does NCCL.
-        Some(Severity::Warning) => is_python || (!is_native && !matches!(event.kind, EventKind::AllocationFailed { .. } | EventKind::CallFailed { .. })),
+        Some(Severity::Warning) => {
+            is_python
+                || (!is_native
+                    && !matches!(event.kind, EventKind::AllocationFailed { .. } | EventKind::CallFailed { .. }))
+        }
         _ => false,
     }
 }

@@ -1,6 +1,8 @@
 //! Counts what is no finding: notices, unknown errors and warnings about the input.
 
-use crate::{Code, Component, Effect, Event, EventKind, Notice, Origin, Report, Rules, Severity, Unrecognized, Warning};
+use crate::{
+    Code, Component, Effect, Event, EventKind, Notice, Origin, Report, Rules, Severity, Unrecognized, Warning,
+};
 
 /// How many distinct entries each list holds.
 const MAX_ENTRIES: usize = 100;
@@ -22,12 +24,15 @@ impl Tally {
             EventKind::SiteRule { id } if event.effect == Effect::Continues => {
                 self.count_notice(&Code("custom".into()), id.as_ref(), event);
             }
-            EventKind::LibraryMissing { library: Some(library), .. } if Component::of_library(library) == Some(Component::Tensorrt) => {
+            EventKind::LibraryMissing { library: Some(library), .. }
+                if Component::of_library(library) == Some(Component::Tensorrt) =>
+            {
                 self.count_notice(&Code("tensorrt-absent".into()), None, event);
             }
             EventKind::Unrecognized {} => self.count_unrecognized(event),
             EventKind::InputWarning { code: Some(code), refused } => {
-                let warning = Warning { code: code.clone(), message: event.text.clone(), refused: *refused == Some(true) };
+                let warning =
+                    Warning { code: code.clone(), message: event.text.clone(), refused: *refused == Some(true) };
                 if !self.warnings.contains(&warning) && (self.warnings.len() < MAX_ENTRIES || warning.refused) {
                     self.warnings.push(warning);
                 }
@@ -41,7 +46,14 @@ impl Tally {
             known.count += 1;
         } else if self.notices.len() < 10 * MAX_ENTRIES {
             let (line, cell) = (event.span.map(|span| span.line), event.span.and_then(|span| span.cell));
-            self.notices.push(Notice { code: code.clone(), id: id.cloned(), count: 1, line, cell, summary: String::new() });
+            self.notices.push(Notice {
+                code: code.clone(),
+                id: id.cloned(),
+                count: 1,
+                line,
+                cell,
+                summary: String::new(),
+            });
         }
     }
 

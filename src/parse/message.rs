@@ -41,7 +41,8 @@ pub(super) fn messages(passage: &Passage) -> Vec<Message<'_>> {
                 _ => messages.push(Message { is_flattened: is_crowded, ..current }),
             }
             let body = (line.end - record.message.len()).max(at + 1);
-            current = Message { prefix: Some(record), body: body.min(text.len())..text.len(), is_flattened: is_crowded };
+            current =
+                Message { prefix: Some(record), body: body.min(text.len())..text.len(), is_flattened: is_crowded };
             at = body;
         }
     }

@@ -52,7 +52,8 @@ impl PassageReader<'_, '_> {
                 let start = message.body.start + found.range.start;
                 self.look_for_progress(&mut watch, start);
                 let next = matches.as_slice().iter().take(8).find(|next| begins_new_output(next));
-                let shown = excerpt(body, &found, message.is_flattened, next.map_or(usize::MAX, |next| next.range.start));
+                let shown =
+                    excerpt(body, &found, message.is_flattened, next.map_or(usize::MAX, |next| next.range.start));
                 let mut shown = message.body.start + shown.start..message.body.start + shown.end;
                 if let EventKind::SearchPath { directories } = &mut found.kind {
                     let first = message.body.start + found.range.end..message.body.end;
@@ -107,7 +108,8 @@ impl PassageReader<'_, '_> {
         let in_window = |raw: Range<usize>| self.base + raw.start..self.base + raw.end;
         let is_whole_input = self.window.is_first && self.window.is_last;
         if shown.is_empty()
-            || !(is_whole_input || self.window.owned.contains(&in_window(self.passage.raw_range(start..start + 1)).start))
+            || !(is_whole_input
+                || self.window.owned.contains(&in_window(self.passage.raw_range(start..start + 1)).start))
         {
             return;
         }
@@ -146,6 +148,8 @@ fn awaits_progress(found: &Found, message: &Message<'_>) -> bool {
         // A crash straight after cuDNN loads has other causes than one after training began.
         EventKind::Release { component: Some(Component::Cudnn), .. } | EventKind::Unrecognized { .. } => true,
         EventKind::Status { .. } => false,
-        _ => matches!(found.effect, Effect::Fails | Effect::Ends) && !(is_routine_line && found.origin == Origin::Logged),
+        _ => {
+            matches!(found.effect, Effect::Fails | Effect::Ends) && !(is_routine_line && found.origin == Origin::Logged)
+        }
     }
 }

@@ -34,6 +34,7 @@ fn is_prose_word(word: &str) -> bool {
 
 /// The length of `rest` up to any prose of another script that is glued to it.
 pub(super) fn length_before_prose(rest: &str) -> usize {
-    let is_other_script = |letter: char| (letter.is_alphabetic() && letter > '\u{24F}') || "。、，「」".contains(letter);
+    let is_other_script =
+        |letter: char| (letter.is_alphabetic() && letter > '\u{24F}') || "。、，「」".contains(letter);
     if rest.is_ascii() { rest.len() } else { rest.find(is_other_script).unwrap_or(rest.len()) }
 }

@@ -64,7 +64,8 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     let is_capitalized = name.trim_start_matches('_').starts_with(char::is_uppercase)
         && ["Error", "Exception", "KeyboardInterrupt"].iter().any(|ending| name.ends_with(ending))
         && name != "Error";
-    let is_lower_cased = name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
+    let is_lower_cased =
+        name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
     let lead = line_before(text, start, MAX_CLASS).trim_end();
     let is_code = ["except", "raise", "class", "(", ",", "as"].iter().any(|word| lead.ends_with(word));
     if !(is_capitalized || is_lower_cased) || is_code || class.contains(' ') {

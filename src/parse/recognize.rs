@@ -68,7 +68,8 @@ fn apply_site_rules(text: &str, rules: &Rules, accepted: &mut Vec<Found>) {
 
 /// Adds an event for an error line that nothing explains, so that it is never hidden.
 fn add_unrecognized(text: &str, message: &Message<'_>, accepted: &mut Vec<Found>) {
-    let Some(severity) = message.prefix.and_then(|prefix| prefix.severity).filter(|&level| level >= Severity::Error) else {
+    let Some(severity) = message.prefix.and_then(|prefix| prefix.severity).filter(|&level| level >= Severity::Error)
+    else {
         return;
     };
     let start = text.len() - text.trim_start().len();

@@ -113,7 +113,8 @@ impl Settler<'_> {
 
     fn belongs_to_prefix(&self, found: &Found, previous: Option<&Found>) -> bool {
         let start = found.range.start;
-        if self.message.prefix.is_none() || start >= self.first_line_end || matches!(found.kind, EventKind::Exit { .. }) {
+        if self.message.prefix.is_none() || start >= self.first_line_end || matches!(found.kind, EventKind::Exit { .. })
+        {
             return false;
         }
         let lead = slice(self.text, 0..start).trim_end();
@@ -137,7 +138,8 @@ impl Settler<'_> {
             Standing::Anywhere => true,
             Standing::AfterCall => false,
             Standing::StatusCode => {
-                (lead().is_empty() || lead().ends_with([':', ')'])) && status_code(slice(self.text, found.range.clone())).is_ok()
+                (lead().is_empty() || lead().ends_with([':', ')']))
+                    && status_code(slice(self.text, found.range.clone())).is_ok()
             }
             Standing::InError => match found.origin {
                 Origin::Embedded => false,
@@ -146,7 +148,8 @@ impl Settler<'_> {
                 _ => {
                     let ends_in_colon = slice(self.text, found.range.clone()).ends_with(':');
                     let after = line_after(self.text, found.range.end, 4).trim_start();
-                    let goes_on_as_prose = !ends_in_colon && after.starts_with(|next: char| next.is_lowercase() || next == ',');
+                    let goes_on_as_prose =
+                        !ends_in_colon && after.starts_with(|next: char| next.is_lowercase() || next == ',');
                     (lead().is_empty() || lead().ends_with([':', ';', ']', '='])) && !goes_on_as_prose
                 }
             },

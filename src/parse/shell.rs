@@ -77,7 +77,8 @@ pub(super) fn phrases() -> Vec<String> {
             continue;
         }
         let leads: &[&str] = if word.len() + 1 >= SHORTEST { &[""] } else { &["\n\n", "\n", "\r", " "] };
-        let padded = leads.iter().flat_map(|lead| ["\n", "\r", " ", "\x1b", "\\"].map(|end| format!("{lead}{word}{end}")));
+        let padded =
+            leads.iter().flat_map(|lead| ["\n", "\r", " ", "\x1b", "\\"].map(|end| format!("{lead}{word}{end}")));
         phrases.extend(padded.filter(|phrase| phrase.len() >= SHORTEST));
     }
     phrases
@@ -107,7 +108,8 @@ pub(super) fn signal_ending_line(start: usize, line: &str) -> Option<Found> {
     let follows_output = lead.trim_end().ends_with(|last: char| last.is_ascii_digit() || "]).%".contains(last))
         || lead.trim_end().ends_with("/step");
     let is_alone = lead.trim().is_empty();
-    (is_alone || (follows_output && printed == word)).then(|| signal_event(start + lead.len()..start + line.len(), Some(signal)))
+    (is_alone || (follows_output && printed == word))
+        .then(|| signal_event(start + lead.len()..start + line.len(), Some(signal)))
 }
 
 /// Adds signal words that follow a process id or precede "(core dumped)", wherever they stand.
@@ -129,7 +131,8 @@ fn process_id(input: &str) -> Parsed<'_, &str> {
 
 fn after_process_id(text: &str, at: usize) -> Option<Found> {
     let after = text.get(at..)?;
-    let follows_line_number = text.as_bytes().get(at.checked_sub(2)?).is_some_and(|byte| byte.is_ascii_digit() || !byte.is_ascii());
+    let follows_line_number =
+        text.as_bytes().get(at.checked_sub(2)?).is_some_and(|byte| byte.is_ascii_digit() || !byte.is_ascii());
     let rest = match process_id(after) {
         Ok((rest, _)) if follows_line_number => rest,
         _ => after.strip_prefix(' ').filter(|_| line_before(text, at, 4) == "zsh:")?,

@@ -35,20 +35,24 @@ pub(super) fn non_finite_loss(subject: Subject<'_>) -> Option<Found> {
 
 /// The name and value of the loss whose value is `word`, if it is one.
 fn loss_before(text: &str, word: Range<usize>) -> Option<Range<usize>> {
-    if word.len() != 3 || line_after(text, word.end, 4).starts_with(|next: char| next.is_ascii_alphabetic() || next == '_') {
+    if word.len() != 3
+        || line_after(text, word.end, 4).starts_with(|next: char| next.is_ascii_alphabetic() || next == '_')
+    {
         return None;
     }
     let before = line_before(text, word.start, METRIC_REACH).to_ascii_lowercase();
     let name = before.rfind("loss").or_else(|| before.rfind("cost"))?;
     let (rest, sign) = metric_name(&before[name..]).ok()?;
     // Prose writes "loss nan" too, but not among numbers.
-    let is_metric = sign.contains([':', '=']) || (!sign.is_empty() && before.contains(|digit: char| digit.is_ascii_digit()));
+    let is_metric =
+        sign.contains([':', '=']) || (!sign.is_empty() && before.contains(|digit: char| digit.is_ascii_digit()));
     (is_metric && matches!(rest, "" | "-" | "tensor(")).then(|| word.start - (before.len() - name)..word.end)
 }
 
 /// A metric's name, giving what separates it from its value.
 fn metric_name(input: &str) -> Parsed<'_, &str> {
-    let (input, _) = take_while(|character: char| character.is_ascii_alphanumeric() || character == '_').parse(input)?;
+    let (input, _) =
+        take_while(|character: char| character.is_ascii_alphanumeric() || character == '_').parse(input)?;
     separator(input)
 }
 

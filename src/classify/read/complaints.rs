@@ -24,20 +24,31 @@ pub(super) fn complaint(kind: &EventKind, context: &Context) -> Option<Sign> {
         Topic::InputExhausted => InputExhausted {},
         Topic::MissingFile => FileNotFound { path },
         Topic::Permission => PermissionDenied { path },
-        Topic::OpKernel if target.as_deref().is_some_and(|device| device.contains("_JIT")) => XlaUnsupportedOp { op: name },
+        Topic::OpKernel if target.as_deref().is_some_and(|device| device.contains("_JIT")) => {
+            XlaUnsupportedOp { op: name }
+        }
         Topic::OpKernel => {
             let needs_gpu = name.as_deref().is_some_and(|op| GPU_ONLY_OPS.iter().any(|start| op.starts_with(start)));
             let sign = Sign::stated(OpUnsupportedOnDevice { op: name, device: target });
-            return Some(if needs_gpu { sign.with_confidence(Confidence::Likely).with_basis(Basis::Guess) } else { sign });
+            return Some(if needs_gpu {
+                sign.with_confidence(Confidence::Likely).with_basis(Basis::Guess)
+            } else {
+                sign
+            });
         }
-        Topic::UnregisteredOp => return Some(Sign::likely(CustomOpAbiMismatch { library: None, symbol: None, op: name })),
+        Topic::UnregisteredOp => {
+            return Some(Sign::likely(CustomOpAbiMismatch { library: None, symbol: None, op: name }));
+        }
         Topic::AbsentDevice => {
             let sign = Sign::stated(NoGpuVisible { status: None, visible_devices });
             return Some(sign.with_confidence(Confidence::Possible).with_basis(Basis::Guess));
         }
         Topic::XlaOp => XlaUnsupportedOp { op: name },
         Topic::XlaFlag => {
-            let flags = name.iter().flat_map(|flags| flags.split_whitespace()).take_while(|flag| !flag.starts_with(char::is_uppercase));
+            let flags = name
+                .iter()
+                .flat_map(|flags| flags.split_whitespace())
+                .take_while(|flag| !flag.starts_with(char::is_uppercase));
             XlaFlagInvalid { variable: target, flags: flags.take(16).map(str::to_owned).collect() }
         }
         Topic::Tf1Api => Tf1ApiRemoved { name },
@@ -59,6 +70,8 @@ pub(super) fn complaint(kind: &EventKind, context: &Context) -> Option<Sign> {
         Topic::PeerLost => PeerLost { peer: name },
         Topic::TimeLimit => JobTimeLimit { job: name },
         // A scheduler also cancels what is left of a job that has failed.
-        Topic::Cancelled => return Some(Sign::stated(JobCancelled { job: name, exit: None }).with_basis(Basis::Ending)),
+        Topic::Cancelled => {
+            return Some(Sign::stated(JobCancelled { job: name, exit: None }).with_basis(Basis::Ending));
+        }
     }))
 }

@@ -57,7 +57,8 @@ pub(super) fn call_failed(event: &Event, context: &Context) -> Option<Sign> {
     let EventKind::CallFailed { call, component, status, name } = &event.kind else { return None };
     let library = status.as_ref().map(|status| status.component).filter(|&of| of != Component::Cuda).or(*component);
     let telling = status.as_ref().and_then(|status| by_status(status, *call, event.effect, context));
-    if status.as_ref().is_some_and(|status| status.component == Component::Cuda && status.number == Some(SHUTTING_DOWN)) {
+    if status.as_ref().is_some_and(|status| status.component == Component::Cuda && status.number == Some(SHUTTING_DOWN))
+    {
         return None;
     }
     let Some((code, confidence)) = telling.or_else(|| by_call(*call, library?, status.as_ref())) else {
@@ -75,7 +76,12 @@ pub(super) fn call_failed(event: &Event, context: &Context) -> Option<Sign> {
     Some(Sign::stated(diagnosis).with_confidence(confidence).with_basis(basis).concerning(library))
 }
 
-fn by_status(status: &GpuStatus, call: Option<Call>, effect: Effect, context: &Context) -> Option<(&'static str, Confidence)> {
+fn by_status(
+    status: &GpuStatus,
+    call: Option<Call>,
+    effect: Effect,
+    context: &Context,
+) -> Option<(&'static str, Confidence)> {
     let by_number = |table: &[(&[u32], &'static str)], ambiguous: &[u32]| {
         let number = status.number?;
         let &(_, code) = table.iter().find(|(numbers, _)| numbers.contains(&number))?;
@@ -101,7 +107,8 @@ fn by_status(status: &GpuStatus, call: Option<Call>, effect: Effect, context: &C
 fn by_call(call: Option<Call>, library: Component, status: Option<&GpuStatus>) -> Option<(&'static str, Confidence)> {
     let name = status.and_then(|status| status.name.as_deref()).unwrap_or("");
     let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-    let is_dense_algebra = matches!(library, Component::Cublas | Component::Cusolver | Component::Cusparse | Component::Cufft);
+    let is_dense_algebra =
+        matches!(library, Component::Cublas | Component::Cusolver | Component::Cusparse | Component::Cufft);
     let code = match (call, library) {
         (Some(Call::InitDriver), _) => "driver-init-failed",
         (Some(Call::Compile), _) | (_, Component::Xla) => "jit-compilation-failed",

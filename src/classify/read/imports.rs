@@ -48,7 +48,8 @@ pub(super) fn name_missing(module: &str, name: Option<&str>) -> Option<Sign> {
         Some(name) => is_listed(TF1_NAMES, name) && (module == "tensorflow" || module.ends_with("v2")),
         None => false,
     };
-    let jax = |component| Diagnosis::JaxlibVersionMismatch { component: Some(component), installed: None, required: None };
+    let jax =
+        |component| Diagnosis::JaxlibVersionMismatch { component: Some(component), installed: None, required: None };
     let diagnosis = match package {
         _ if last.starts_with("_pywrap_tensorflow") && name.is_none() => {
             Diagnosis::DllLoadFailed { module: Some(last.to_owned()), reason: None, exit: None }

@@ -64,7 +64,9 @@ fn library_missing(
         Some(Component::Tensorrt) => return None,
         Some(Component::Driver) => Sign::stated(Diagnosis::DriverMissing { library, status: None }),
         Some(Component::Zlib) => Sign::stated(zlib(context.untried_cudnn.clone())),
-        Some(Component::Cudnn) if is_convolution_dll && error_code != Some(127) && cudnn_needing_zlib(context).is_some() => {
+        Some(Component::Cudnn)
+            if is_convolution_dll && error_code != Some(127) && cudnn_needing_zlib(context).is_some() =>
+        {
             Sign::likely(zlib(cudnn_needing_zlib(context)))
         }
         // Windows found the file, but not a function in it.
@@ -96,7 +98,13 @@ fn symbol_missing(path: Option<String>, symbol: Option<String>) -> Sign {
     } else if let Some(component) = provider.or(owner).filter(|component| component.is_cuda_library()) {
         Diagnosis::CudaVersionMismatch { component: Some(component), loaded: None, compiled: None, library, symbol }
     } else if name.starts_with("cuda") {
-        Diagnosis::CudaVersionMismatch { component: Some(Component::Cuda), loaded: None, compiled: None, library, symbol }
+        Diagnosis::CudaVersionMismatch {
+            component: Some(Component::Cuda),
+            loaded: None,
+            compiled: None,
+            library,
+            symbol,
+        }
     } else if name.strip_prefix("cu").is_some_and(|rest| rest.starts_with(char::is_uppercase)) {
         Diagnosis::DriverTooOld { driver: None, status: None }
     } else if is_in("google/protobuf") {
@@ -104,7 +112,8 @@ fn symbol_missing(path: Option<String>, symbol: Option<String>) -> Sign {
     } else if name.starts_with("H5") {
         Diagnosis::Hdf5VersionMismatch { headers: None, library: None }
     } else {
-        let is_framework_symbol = ["tensorflow", "3tsl", "absl", "3c10", "torch", "2at", "6caffe2"].iter().any(|part| name.contains(part));
+        let is_framework_symbol =
+            ["tensorflow", "3tsl", "absl", "3c10", "torch", "2at", "6caffe2"].iter().any(|part| name.contains(part));
         let confidence = if is_framework_symbol { Confidence::Certain } else { Confidence::Possible };
         return Sign::stated(Diagnosis::CustomOpAbiMismatch { library, symbol, op: None }).with_confidence(confidence);
     };
@@ -157,7 +166,9 @@ pub(super) fn version_conflict(
 pub(super) fn cpu_fallback(blamed: Option<Component>) -> Sign {
     match blamed {
         // TensorFlow blames the driver whenever the CUDA runtime fails to load.
-        Some(Component::Driver) => Sign::likely(Diagnosis::DriverMissing { library: None, status: None }).with_basis(Basis::Guess),
+        Some(Component::Driver) => {
+            Sign::likely(Diagnosis::DriverMissing { library: None, status: None }).with_basis(Basis::Guess)
+        }
         Some(_) => Sign::stated(Diagnosis::CudaLibraryMissing { libraries: Vec::new() }),
         None => Sign::stated(Diagnosis::CpuOnlyBuild {}).with_confidence(Confidence::Possible).with_basis(Basis::Guess),
     }

@@ -14,7 +14,9 @@ pub(super) fn allocation_failed(kind: &EventKind, context: &Context) -> Option<S
     };
     let is_host_allocator = allocator.as_deref().is_some_and(|name| name.to_ascii_lowercase().contains("host"));
     let stated = match resource {
-        Some(Resource::Disk) if path.as_deref().is_some_and(|path| path.starts_with("/dev/shm")) => Some(Resource::SharedMemory),
+        Some(Resource::Disk) if path.as_deref().is_some_and(|path| path.starts_with("/dev/shm")) => {
+            Some(Resource::SharedMemory)
+        }
         Some(Resource::Gpu) | None if is_host_allocator || names(&["cpu"]) => Some(Resource::Host),
         None if names(&["gpu", "cuda"]) => Some(Resource::Gpu),
         other => other,

@@ -26,7 +26,9 @@ pub(super) struct Context {
 pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
     use EventKind::*;
     match &event.kind {
-        LibraryMissing { .. } | ExtensionLoadFailed { .. } | SymbolMissing { .. } => libraries::load_failure(event, context),
+        LibraryMissing { .. } | ExtensionLoadFailed { .. } | SymbolMissing { .. } => {
+            libraries::load_failure(event, context)
+        }
         Unavailable { component, name } => libraries::unavailable((*component)?, name),
         VersionConflict { component, loaded, compiled, name } => {
             libraries::version_conflict((*component)?, loaded.clone(), compiled.clone(), name.clone())

@@ -43,7 +43,8 @@ fn class_name(class: &str) -> &str {
 
 pub(super) fn exception(class: &str, message: &Option<String>, context: &Context) -> Sign {
     let name = class_name(class);
-    let listed = |table: &[(&str, &str)]| table.iter().find(|(classes, _)| has(classes, name)).and_then(|(_, code)| blank(code));
+    let listed =
+        |table: &[(&str, &str)]| table.iter().find(|(classes, _)| has(classes, name)).and_then(|(_, code)| blank(code));
     if has("ResourceExhaustedError OutOfMemoryError", name) {
         return memory::exhausted(context);
     }
@@ -63,7 +64,9 @@ pub(super) fn crash(check: Option<String>) -> Sign {
 pub(super) fn exit(exit: Option<Exit>, module: Option<String>, context: &Context) -> Option<Sign> {
     let (code, confidence) = match (exit.and_then(Exit::signal), exit.and_then(Exit::code)) {
         (_, Some(0)) => return None,
-        (_, Some(STACK_BUFFER_OVERRUN)) if cudnn_needing_zlib(context).is_some() => ("zlib-missing", Confidence::Likely),
+        (_, Some(STACK_BUFFER_OVERRUN)) if cudnn_needing_zlib(context).is_some() => {
+            ("zlib-missing", Confidence::Likely)
+        }
         (Some(9), _) => ("host-out-of-memory", Confidence::Likely),
         (_, Some(0xC000_0017 | 0xC000_012D)) => ("host-out-of-memory", Confidence::Certain),
         (Some(4), _) | (_, Some(0xC000_001D)) => ("cpu-instruction-unsupported", Confidence::Likely),

@@ -82,9 +82,9 @@ impl Entry {
     /// The entry's text, then that text in each language that libc translates a part of it into.
     fn texts(&self) -> impl Iterator<Item = String> {
         let english = TRANSLATED.iter().find(|english| self.text.contains(**english));
-        let translated = english.into_iter().flat_map(|english| {
-            translations(english).map(|translation| self.text.replace(*english, translation))
-        });
+        let translated = english
+            .into_iter()
+            .flat_map(|english| translations(english).map(|translation| self.text.replace(*english, translation)));
         std::iter::once(self.text.clone()).chain(translated)
     }
 }
@@ -92,8 +92,17 @@ impl Entry {
 fn usual_effect(kind: &EventKind) -> Effect {
     use EventKind::*;
     match kind {
-        LibraryLoaded { .. } | Release { .. } | System { .. } | Device { .. } | Setting { .. } | Notice { .. }
-        | MemoryUsage { .. } | Startup { .. } | Routine { .. } | Recovered { .. } | FailingOp { .. }
+        LibraryLoaded { .. }
+        | Release { .. }
+        | System { .. }
+        | Device { .. }
+        | Setting { .. }
+        | Notice { .. }
+        | MemoryUsage { .. }
+        | Startup { .. }
+        | Routine { .. }
+        | Recovered { .. }
+        | FailingOp { .. }
         | SearchPath { .. } => Effect::Continues,
         Exit { .. } | Crash { .. } | CheckFailed { .. } => Effect::Ends,
         _ => Effect::Fails,
