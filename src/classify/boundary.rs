@@ -109,7 +109,11 @@ impl Boundary {
         // Only problems count: which routine lines are read depends on what the scan skips.
         let Some(time) = event.time.filter(|_| event.effect != Effect::Continues) else { return is_new_cell };
         let before = self.times[usize::from(time.is_utc())].replace(time);
-        is_new_cell || before.is_some_and(|before| is_pause(before, time))
+        let has_paused = before.is_some_and(|before| is_pause(before, time));
+        if has_paused {
+            self.times[usize::from(!time.is_utc())] = None;
+        }
+        is_new_cell || has_paused
     }
 }
 

@@ -1,11 +1,13 @@
 //! Follows one rank's output, to say which failure each event belongs to.
 
 use super::sign::{Basis, Place, Sign};
-use crate::{Event, EventKind, Origin, Span};
+use crate::{Effect, Event, EventKind, Origin, Span};
 
 /// How many lines the message of an ordinary exception is taken to cover. Two allow for wrapping.
 const SHORT_MESSAGE_LINES: u64 = 2;
-/// The same for a framework's exception, which may list a whole stack before it says anything.
+/// The same for a framework's exception.
+const WRAPPER_MESSAGE_LINES: u64 = 12;
+/// The same for one that only introduces its message, and may list a whole stack before it.
 const LONG_MESSAGE_LINES: u64 = 400;
 /// How far apart, in lines, the parts of one message may stand once it has named a cause.
 const MESSAGE_GAP_LINES: u64 = 6;
@@ -74,7 +76,7 @@ impl Lane {
 
     /// Whether the event stands in the message of the last exception.
     pub(super) fn is_in_message(&self, event: &Event) -> bool {
-        let is_own_output = event.origin == Origin::Logged || matches!(event.kind, EventKind::Exit { .. });
+        let is_own_output = event.origin == Origin::Logged || event.effect == Effect::Ends;
         self.message
             .as_ref()
             .is_some_and(|open| is_near(open.last, event.span, if is_own_output { 0 } else { open.reach }))
@@ -98,8 +100,11 @@ impl Lane {
                 self.reopen(sign, counter);
                 (self.chain, self.op) = (Some(counter.next()), None);
             }
-            let is_long = sign.basis == Basis::Wrapper || message.as_deref().is_none_or(announces_more);
-            let reach = if is_long { LONG_MESSAGE_LINES } else { SHORT_MESSAGE_LINES };
+            let reach = match sign.basis {
+                _ if message.as_deref().is_some_and(announces_more) => LONG_MESSAGE_LINES,
+                Basis::Wrapper => WRAPPER_MESSAGE_LINES,
+                _ => SHORT_MESSAGE_LINES,
+            };
             self.message = Some(OpenMessage { last: event.span, reach });
             (self.is_closed, self.is_chaining, self.traceback) = (true, false, None);
         } else if is_in_message {
@@ -122,10 +127,16 @@ impl Lane {
 
 /// Whether an exception's first line only introduces the real message.
 fn announces_more(message: &str) -> bool {
-    message.ends_with(':')
-        || ["in user code", "Exception encountered", "Caught ", "Traceback"]
-            .iter()
-            .any(|start| message.starts_with(start))
+    const LEAD_INS: [&str; 7] = [
+        "in user code",
+        "Graph execution error",
+        "Detected at node",
+        "root error(s)",
+        "Exception encountered",
+        "Caught ",
+        "Traceback",
+    ];
+    message.ends_with(':') || LEAD_INS.iter().any(|lead_in| message.contains(lead_in))
 }
 
 fn is_near(earlier: Option<Span>, later: Option<Span>, lines: u64) -> bool {

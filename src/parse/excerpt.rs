@@ -15,17 +15,17 @@ const MAX_LENGTH: usize = 1200;
 
 /// The match with as much of its line as is the same message.
 ///
-/// `limit` is where the next message is known to begin, in text that has lost its line breaks.
-pub(super) fn excerpt(text: &str, found: &Found, is_flattened: bool, limit: usize) -> Range<usize> {
+/// `bounds` keeps out the other output that shares the line in text that has lost its line breaks.
+pub(super) fn excerpt(text: &str, found: &Found, is_flattened: bool, bounds: Range<usize>) -> Range<usize> {
     let Range { start, end } = found.range;
     let end = end.min(start + MAX_LENGTH);
     if found.origin == Origin::Embedded || matches!(found.kind, EventKind::System { .. }) {
         return ceil(text, start)..floor(text, end);
     }
-    let lead = line_before(text, start, MAX_LEAD + 4).trim_start();
+    let lead = line_before(text, start, (MAX_LEAD + 4).min(start.saturating_sub(bounds.start))).trim_start();
     let is_glued = lead.ends_with(|last: char| last.is_ascii_alphanumeric());
     let shows_lead = lead.len() <= MAX_LEAD && lead.is_ascii() && !is_glued && (!is_flattened || lead.len() == start);
-    let rest = line_after(text, end, (start + USUAL_LENGTH).min(limit).saturating_sub(end));
+    let rest = line_after(text, end, (start + USUAL_LENGTH).min(bounds.end).saturating_sub(end));
     let rest = rest[..length_before_prose(rest)].trim_end();
     ceil(text, start - if shows_lead { lead.len() } else { 0 })..floor(text, end + rest.len())
 }

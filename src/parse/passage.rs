@@ -48,12 +48,15 @@ impl PassageReader<'_, '_> {
             self.emit_prefix_facts(message, is_silent && accepted.is_empty());
             is_silent &= accepted.is_empty() && !is_native(message);
             let mut matches = accepted.drain(..);
+            let mut previous_end = 0;
             while let Some(mut found) = matches.next() {
                 let start = message.body.start + found.range.start;
                 self.look_for_progress(&mut watch, start);
                 let next = matches.as_slice().iter().take(8).find(|next| begins_new_output(next));
-                let shown =
-                    excerpt(body, &found, message.is_flattened, next.map_or(usize::MAX, |next| next.range.start));
+                let earliest = if begins_new_output(&found) { previous_end } else { 0 };
+                let bounds = earliest..next.map_or(usize::MAX, |next| next.range.start);
+                previous_end = found.range.end;
+                let shown = excerpt(body, &found, message.is_flattened, bounds);
                 let mut shown = message.body.start + shown.start..message.body.start + shown.end;
                 if let EventKind::SearchPath { directories } = &mut found.kind {
                     let first = message.body.start + found.range.end..message.body.end;

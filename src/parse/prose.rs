@@ -38,3 +38,10 @@ pub(super) fn length_before_prose(rest: &str) -> usize {
         |letter: char| (letter.is_alphabetic() && letter > '\u{24F}') || "。、，「」".contains(letter);
     if rest.is_ascii() { rest.len() } else { rest.find(is_other_script).unwrap_or(rest.len()) }
 }
+
+/// A message without the prose that is glued to its English words. A localized one is left whole.
+pub(super) fn without_glued_prose(message: &str) -> &str {
+    let english = &message[..length_before_prose(message)];
+    let is_cut_short = english.trim_end().ends_with([':', ']', '\'', '"']) || english.contains(['/', '\\']);
+    if english.split_whitespace().count() < 3 || is_cut_short { message } else { english }
+}

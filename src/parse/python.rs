@@ -11,6 +11,7 @@ use once_cell::sync::Lazy;
 
 use super::found::Found;
 use super::grammar::Subject;
+use super::prose::without_glued_prose;
 use super::text::{line_after, line_before, slice};
 use super::values::Parsed;
 use crate::{Effect, EventKind, Topic};
@@ -124,7 +125,7 @@ fn class_end(input: &str) -> Parsed<'_, bool> {
 fn exception(text: &str, head: std::ops::Range<usize>, class: String) -> Found {
     let has_colon = slice(text, head.clone()).ends_with([':', '：']);
     let following = slice(text, head.end..head.end + 2 * MAX_MESSAGE).trim_start();
-    let message = line_after(following, 0, MAX_MESSAGE).trim_end();
+    let message = without_glued_prose(line_after(following, 0, MAX_MESSAGE)).trim_end();
     let message = (has_colon && !message.is_empty()).then(|| message.to_owned());
     Found::new(head, EventKind::Exception { class: Some(class), message }, Effect::Fails)
 }

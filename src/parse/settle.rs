@@ -68,7 +68,10 @@ impl Settler<'_> {
             self.last_exception = Some(found.range.end);
         }
         if !found.is_detail() {
-            self.covered = self.covered.max(found.range.end);
+            // A failed check's condition holds the call that failed, and its status.
+            let end =
+                if matches!(found.kind, EventKind::CheckFailed { .. }) { found.range.start } else { found.range.end };
+            self.covered = self.covered.max(end);
             self.previous = Some(accepted.len());
         }
         accepted.push(found);
@@ -85,8 +88,6 @@ impl Settler<'_> {
             // The rest of a flattened line holds whatever was printed next.
             (_, Some(EventKind::Exit { .. } | EventKind::Crash { .. })) => false,
             (EventKind::Exit { .. } | EventKind::Traceback { .. }, _) => true,
-            // A failed check's condition holds the call that failed, and its status.
-            (_, Some(EventKind::CheckFailed { .. })) => !matches!(found.kind, EventKind::CheckFailed { .. }),
             _ => false,
         }
     }

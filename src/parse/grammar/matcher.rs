@@ -9,6 +9,7 @@ use super::hole::{Extent, Value};
 use super::template::{Piece, Template};
 use crate::parse::fold::Folded;
 use crate::parse::found::Found;
+use crate::parse::prose::without_glued_prose;
 use crate::parse::text::{line_after, line_before, slice};
 use crate::parse::values::is_word_character;
 
@@ -140,7 +141,7 @@ impl<'a> Subject<'a> {
         let from = if is_continued { start } else { end };
         let rest = line_after(self.text, from, MAX_REST);
         // In flattened text the line goes on into whatever was printed next.
-        from..from + rest.find("Traceback (most").unwrap_or(rest.len())
+        from..from + rest.find("Traceback (most").unwrap_or_else(|| without_glued_prose(rest).len())
     }
 
     fn has(self, literal: &[u8], at: usize) -> bool {
