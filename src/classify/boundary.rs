@@ -90,7 +90,9 @@ impl Boundary {
         match self.stage {
             Stage::Exited => true,
             // An import can print a traceback and go on to the first start-up lines.
-            Stage::Raised => is_repeat || (self.marks.is_empty() && mark != "absl-not-initialized"),
+            Stage::Raised => {
+                is_repeat || (self.marks.is_empty() && !matches!(mark, "absl-not-initialized" | "startup"))
+            }
             Stage::Working => is_repeat,
             _ => is_repeat && is_printed_once,
         }

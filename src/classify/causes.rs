@@ -168,7 +168,7 @@ impl Clue {
             return self.denies_gpu() && self.force > Force::Hint && is_surer && self.code != effect.code;
         }
         let table = if self.force == Force::Hint { &TABLES.warning_effects } else { &TABLES.effects };
-        if self.sign.basis == Basis::Guess || !effect.is_in(table[self.code]) {
+        if !matches!(self.sign.basis, Basis::Stated | Basis::Program) || !effect.is_in(table[self.code]) {
             return false;
         }
         match self.sign.diagnosis {

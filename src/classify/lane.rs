@@ -62,7 +62,7 @@ impl Lane {
 
     /// Notes a traceback's header, or the sentence that chains it to the exception before.
     pub(super) fn begin_traceback(&mut self, event: Event) {
-        let is_chained = matches!(event.kind, EventKind::Traceback { chained: Some(true) });
+        let is_chained = matches!(event.kind, EventKind::Traceback { chained: Some(true), .. });
         // Wrappers print the traceback that they caught as their own message.
         let is_nested = self.message.as_ref().is_some_and(|open| {
             open.reach == LONG_MESSAGE_LINES && is_near(open.last, event.span, SHORT_MESSAGE_LINES + 1)

@@ -160,7 +160,9 @@ fn explains_ending(cause: &Clue, ending: &Clue) -> bool {
     let is_earlier = cause.first < ending.first;
     let is_supplied = ending.evidence.span.is_none();
     let is_near = cause.line().abs_diff(ending.line()) <= CRASH_REACH_LINES || is_supplied;
-    let is_related = cause.place.occasion == ending.place.occasion || cause.place.episode == ending.place.episode;
+    let is_related = cause.place.occasion == ending.place.occasion
+        || cause.place.episode == ending.place.episode
+        || (cause.is_final && is_near && cause.sign.basis != Basis::Ending);
     let is_ending = cause.sign.basis == Basis::Ending;
     match (&cause.sign.diagnosis, &ending.sign.diagnosis) {
         _ if !is_related || cause.code == ending.code => false,

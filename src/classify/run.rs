@@ -26,6 +26,8 @@ pub(super) struct Run {
     counter: Counter,
     occasion: u64,
     has_trained: bool,
+    /// Whether a logger has printed a traceback since training last went on.
+    is_logging_exceptions: bool,
     /// The line that gave cuDNN's version, on which a diagnosis may rest.
     cudnn_line: Option<Evidence>,
     /// The worst that has been concluded of it so far.
@@ -116,7 +118,8 @@ impl Run {
     /// Takes in an event that is no sign of a fault, but may complete or retract one.
     fn learn(&mut self, event: Event, position: u64) {
         match &event.kind {
-            EventKind::Traceback { .. } => {
+            EventKind::Traceback { after_log_line, .. } => {
+                self.is_logging_exceptions |= *after_log_line == Some(true);
                 let lane = self.lane(event.rank);
                 self.lanes[lane].begin_traceback(event);
             }
@@ -168,6 +171,11 @@ impl Run {
                     clue.sign.diagnosis.fill("op", op.clone());
                 }
             }
+            // JAX complains as it is imported, even by a job that does its work in PyTorch.
+            EventKind::System { framework: Some(Component::Pytorch), .. } => {
+                self.context.is_on_cpu = false;
+                self.clues.retain(|clue| clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CpuOnlyBuild {}));
+            }
             EventKind::Notice { code: Some(code) } => self.note_notice(code.as_str(), &event),
             _ => {}
         }
@@ -200,7 +208,7 @@ impl Run {
     /// Training goes on, so what failed since it last did was caught.
     fn go_on(&mut self, rank: Option<u32>) {
         // Buffered standard output comes out after the traceback, and then none came before it.
-        let catches_exceptions = self.has_trained;
+        let catches_exceptions = std::mem::take(&mut self.is_logging_exceptions) || self.has_trained;
         let is_caught = |clue: &&mut Clue| clue.place.occasion == self.occasion && clue.evidence.rank == rank;
         let raised =
             self.clues.iter().any(|clue| clue.is_exception && clue.is_fatal() && clue.place.occasion == self.occasion);

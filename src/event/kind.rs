@@ -188,6 +188,8 @@ open_enum! {
         Traceback = "traceback" {
             /// True when it follows from the exception before it.
             chained: Option<bool>,
+            /// True when it comes straight after a Python logger's line, as a logged exception does.
+            after_log_line: Option<bool>,
         }
         /// A Python exception was printed.
         Exception = "exception" {

@@ -20,6 +20,13 @@ pub(super) struct Message<'a> {
     pub(super) is_flattened: bool,
 }
 
+impl Message<'_> {
+    /// Whether native code logged it.
+    pub(super) fn is_native(&self) -> bool {
+        self.prefix.and_then(|prefix| prefix.file).is_some_and(|file| file.ends_with(".cc"))
+    }
+}
+
 /// The messages of a passage, in order.
 pub(super) fn messages(passage: &Passage) -> Vec<Message<'_>> {
     let text = passage.text();

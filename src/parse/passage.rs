@@ -46,7 +46,7 @@ impl PassageReader<'_, '_> {
             let body = slice(text, message.body.clone());
             recognizer.recognize(body, message, rules, &mut accepted);
             self.emit_prefix_facts(message, is_silent && accepted.is_empty());
-            is_silent &= accepted.is_empty() && !is_native(message);
+            is_silent &= accepted.is_empty() && !message.is_native();
             let mut matches = accepted.drain(..);
             let mut previous_end = 0;
             while let Some(mut found) = matches.next() {
@@ -80,7 +80,7 @@ impl PassageReader<'_, '_> {
     fn emit_prefix_facts(&mut self, message: &Message<'_>, is_first_sign: bool) {
         let start = message.body.start;
         let mut facts = Vec::new();
-        if is_native(message) {
+        if message.is_native() {
             facts.extend(is_first_sign.then(|| Found::new(0..0, EventKind::Routine {}, Effect::Continues)));
         } else if let Some(file) = message.prefix.and_then(|prefix| prefix.file) {
             paths::find_systems(file, &mut facts);
@@ -133,11 +133,6 @@ impl PassageReader<'_, '_> {
             source: None,
         });
     }
-}
-
-/// Whether native code logged it.
-fn is_native(message: &Message<'_>) -> bool {
-    message.prefix.and_then(|prefix| prefix.file).is_some_and(|file| file.ends_with(".cc"))
 }
 
 fn begins_new_output(found: &Found) -> bool {

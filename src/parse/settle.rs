@@ -63,6 +63,12 @@ impl Settler<'_> {
         if found.origin == Origin::Logged && self.severity() == Some(Severity::Fatal) && found.effect == Effect::Fails {
             found.effect = Effect::Ends;
         }
+        if let EventKind::Traceback { after_log_line, .. } = &mut found.kind {
+            let is_python_logger =
+                self.message.prefix.is_some_and(|prefix| prefix.line.is_none() || prefix.thread.is_some())
+                    && !self.message.is_native();
+            *after_log_line = (is_python_logger && found.range.start <= self.first_line_end + 1).then_some(true);
+        }
         self.has_python |= found.is_python();
         if matches!(found.kind, EventKind::Exception { .. }) {
             self.last_exception = Some(found.range.end);
