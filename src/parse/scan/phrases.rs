@@ -26,7 +26,7 @@ const MAX_LINKS: usize = 3;
 const FIRST_BIT: [usize; MAX_LINKS + 1] = [0, 0, 1, 3];
 
 const LINK_BITS: u32 = 17;
-const BUCKET_BITS: u32 = 13;
+const BUCKET_BITS: u32 = 14;
 
 /// The rarest bytes of a phrase.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ struct Chain {
 #[derive(Debug)]
 pub(super) struct Phrases {
     links: Box<[u8]>,
-    /// The first chain for each hash of a first link. An index past the chains ends a list.
+    /// The first chain of each [`bucket`]. An index past the chains ends a list.
     buckets: Box<[u32]>,
     chains: Vec<Chain>,
     parts: Vec<Part>,
@@ -96,7 +96,7 @@ impl Phrases {
             for (link, gram) in grams.iter().enumerate() {
                 self.links[hash(*gram, LINK_BITS)] |= 1 << (FIRST_BIT[length] + link);
             }
-            let next = std::mem::replace(&mut self.buckets[hash(grams[0], BUCKET_BITS)], self.chains.len() as u32);
+            let next = std::mem::replace(&mut self.buckets[bucket(grams)], self.chains.len() as u32);
             self.chains.push(Chain { head: head(part), part: self.parts.len() as u32, next, offset: offset as u8 });
         }
         self.parts.push(Part { text: self.texts.len()..self.texts.len() + part.len(), reach });
@@ -124,13 +124,16 @@ impl Phrases {
             candidates |= super::low_bits(chain(1) | chain(2) | chain(3)) << index;
         }
         for index in super::set_bits(candidates) {
-            self.verify(bytes, start + index * GRAM, grams[index], selection);
+            if links[index] & 1 << FIRST_BIT[1] != 0 {
+                self.verify(bytes, start + index * GRAM, bucket(&grams[index..][..1]), selection);
+            }
+            self.verify(bytes, start + index * GRAM, bucket(&grams[index..][..2]), selection);
         }
     }
 
     #[inline]
-    fn verify(&self, bytes: &[u8], at: usize, gram: [u8; GRAM], selection: &mut Selection<'_>) {
-        let mut next = self.buckets[hash(gram, BUCKET_BITS)];
+    fn verify(&self, bytes: &[u8], at: usize, bucket: usize, selection: &mut Selection<'_>) {
+        let mut next = self.buckets[bucket];
         while let Some(chain) = self.chains.get(next as usize) {
             let text = at.checked_sub(chain.offset.into()).and_then(|start| bytes.get(start..)).unwrap_or_default();
             if head(text) == chain.head
@@ -144,6 +147,12 @@ impl Phrases {
             next = chain.next;
         }
     }
+}
+
+/// Where a chain is listed. Many chains share a first link, but few share two.
+#[inline]
+fn bucket(links: &[[u8; GRAM]]) -> usize {
+    links.iter().take(2).fold(0, |bucket, &gram| bucket * 3 + hash(gram, BUCKET_BITS)) % (1 << BUCKET_BITS)
 }
 
 /// The first [`MIN_PHRASE`] bytes, without the bit that tells a letter's case.
