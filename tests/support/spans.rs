@@ -25,12 +25,18 @@ fn check(input: &[u8], evidence: &Evidence) -> Result<(), String> {
     if span.line != line {
         return Err(format!("starts on line {line}, not {}", span.line));
     }
-    // Wrappers, escapes and encodings add bytes to a message, but keep its letters and their order.
-    let mut letters = alphanumerics(spanned);
-    if !alphanumerics(evidence.text.as_bytes()).all(|quoted| letters.any(|letter| letter == quoted)) {
+    // In a newest-first export, the lines of one message stand in reverse.
+    let oldest_first = || spanned.rsplit(|&byte| byte == b'\n').collect::<Vec<_>>().concat();
+    if !holds(spanned, &evidence.text) && !holds(&oldest_first(), &evidence.text) {
         return Err(format!("points at {:?}", String::from_utf8_lossy(spanned)));
     }
     Ok(())
+}
+
+/// Wrappers, escapes and encodings add bytes to a message, but keep its letters and their order.
+fn holds(spanned: &[u8], excerpt: &str) -> bool {
+    let mut letters = alphanumerics(spanned);
+    alphanumerics(excerpt.as_bytes()).all(|quoted| letters.any(|letter| letter == quoted))
 }
 
 fn alphanumerics(bytes: &[u8]) -> impl Iterator<Item = u8> {
