@@ -98,7 +98,7 @@ fn what_only_looks_private_survives() {
         "see https://www.tensorflow.org/install/gpu and http://localhost:6006 or 127.0.0.1:8888",
         "running on CPU, running on the GPU, could not allocate pinned host memory",
         "max_tokens=512, token=None, invalid token: expected a name, hf_hub_download_with_retry",
-        r"C:\Users\Public\a /scratch/data/a /home/model.h5",
+        r"C:\Users\Public\a /scratch/data/a /home/model.h5 /home/user/envs/tf /home/a/miniconda3",
     ] {
         assert_eq!(redact(text), text);
     }

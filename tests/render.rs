@@ -98,12 +98,32 @@ fn a_long_list_of_findings_is_cut_unless_verbose() {
 fn only_commands_pass_the_width_and_they_stay_whole() {
     let mut report = sample("");
     report.findings[0].summary = "指定されたモジュールが見つかりません。".repeat(9);
+    report.findings[1].summary = format!("The check `{}` failed.", "a > b && ".repeat(20));
     report.findings[0].evidence[1].text = "找不到指定的模块".repeat(30);
     for width in [50, 61, 80] {
         let text = report.text().width(width).to_string();
         let wide: Vec<_> = text.lines().filter(|line| line.width() > width).map(str::trim_start).collect();
         assert_eq!(wide, [COMMAND, COMMAND], "{text}");
     }
+}
+
+#[test]
+fn repeated_evidence_is_shown_once_and_the_last_consequence_always() {
+    let mut report = sample("");
+    let evidence = &mut report.findings[0].evidence;
+    let like = |index: usize, text: &str| {
+        let mut line = evidence[index].clone();
+        line.text = text.into();
+        line
+    };
+    let causes = ["(0) no libdevice", "(1) no libdevice"].map(|text| like(1, text));
+    let consequences = ["first", "second", "third", "fourth"].map(|text| like(3, text));
+    *evidence = causes.into_iter().chain(consequences).collect();
+
+    let text = report.to_string();
+    assert!(text.contains("| (0) no") && !text.contains("| (1) no"), "{text}");
+    assert!(text.contains("| fourth") && !text.contains("| first"), "{text}");
+    assert!(report.text().verbose(true).to_string().contains("| first"));
 }
 
 #[test]

@@ -86,8 +86,8 @@ pub(super) fn is_ipv4(before: &str, value: &str, after: &str) -> bool {
 }
 
 /// Folders that stand where a user's would, and belong to nobody.
-const SHARED_FOLDERS: &str = "all apps bin cache checkpoints conda data dataset datasets default home lib linuxbrew local logs \
-    models none opt output project projects public scratch share shared software src tmp user users usr work";
+const SHARED_FOLDERS: &str = "all anaconda3 apps bin cache checkpoints conda data dataset datasets default home lib linuxbrew local logs \
+    miniconda3 miniforge3 models none opt output project projects public scratch share shared software src tmp user users usr work";
 
 pub(super) fn is_user(before: &str, value: &str, _: &str) -> bool {
     // `CUDA_HOME/bin` and `cuda_home/nvvm` are no one's home.

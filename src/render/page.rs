@@ -47,8 +47,18 @@ impl Page {
         }
     }
 
-    /// Prose after a label, with its later lines indented by `indent`.
+    /// A strong sentence after a label. What it quotes is log text, not a command, and may be broken.
+    pub fn heading(&mut self, label: (Style, &str), text: &str) {
+        let words: Vec<_> = inert::line(text).split_whitespace().map(str::to_owned).collect();
+        self.flow(label, (Style::STRONG, &words), 2);
+    }
+
+    /// Prose after a label, with its later lines indented by `indent`. A quoted command stays whole.
     pub fn paragraph(&mut self, label: (Style, &str), body: (Style, &str), indent: usize) {
+        self.flow(label, (body.0, &inert::words(body.1)), indent);
+    }
+
+    fn flow(&mut self, label: (Style, &str), body: (Style, &[String]), indent: usize) {
         let rows = wrap::prose(body.1, self.width.saturating_sub(label.1.width()), self.width.saturating_sub(indent));
         let margin = " ".repeat(indent);
         for (index, row) in rows.iter().enumerate() {

@@ -85,7 +85,7 @@ impl Text<'_> {
             Outcome::Failed => Style::ERROR,
             Outcome::Unknown | Outcome::Degraded => Style::WARNING,
         };
-        page.paragraph((style, &format!("{word}: ")), (Style::STRONG, sentence), 2);
+        page.heading((style, &format!("{word}: ")), sentence);
         if let Some(source) = &self.report.source {
             page.row(&[(Style::GUTTER, " --> "), (Style::PLAIN, source)]);
         }
@@ -139,7 +139,7 @@ fn draw_finding(page: &mut Page, finding: &Finding, report: Option<&Report>, det
         unsure => format!(" ({unsure})"),
     };
     let label = format!("{level}[{}]{confidence}: ", wording::name(&finding.diagnosis));
-    page.paragraph((style, &label), (Style::STRONG, &finding.summary), 2);
+    page.heading((style, &label), &finding.summary);
 
     let shown = wording::evidence(finding, detail);
     let gutter = Gutter::new(shown.iter().filter_map(|evidence| Some(evidence.span?.line)));

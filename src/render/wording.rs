@@ -1,5 +1,7 @@
 //! What the text and the Markdown both say.
 
+use std::collections::HashSet;
+
 use crate::{
     Basis, Component, Confidence, Diagnosis, Environment, Evidence, Finding, Gpu, Notice, Os, Outcome, Platform,
     Remedy, Report, Retry, Role, Shell, Unrecognized, VersionRange,
@@ -75,31 +77,35 @@ pub(super) fn label(evidence: &Evidence) -> String {
     qualified(role, join([evidence.rank.map(|rank| format!("rank {rank}")), evidence.worker.clone()]))
 }
 
-/// The evidence to show, in the order of the log. Causes are the last to be left out.
+/// The evidence to show, in the order of the log.
 pub(super) fn evidence(finding: &Finding, detail: Detail) -> Vec<&Evidence> {
-    let has_cause = finding.evidence.iter().any(|evidence| evidence.role == Role::Cause);
-    let mut chosen: Vec<_> = finding.evidence.iter().enumerate().collect();
-    let limit = match detail {
-        Detail::Brief => {
-            chosen.retain(|(_, evidence)| evidence.role == Role::Cause || !has_cause);
-            2
-        }
-        Detail::Full => 6,
-        Detail::Verbose => usize::MAX,
+    if detail == Detail::Verbose {
+        return finding.evidence.iter().collect();
+    }
+    // Lines that differ only in numbers say the same, unless different ranks printed them.
+    let distinct = |role| {
+        let mut seen = HashSet::new();
+        let mut is_new =
+            |evidence: &Evidence| seen.insert((evidence.text.replace(char::is_numeric, ""), evidence.rank));
+        let of_role = finding.evidence.iter().enumerate().filter(|(_, evidence)| evidence.role == role);
+        of_role.filter(|(_, evidence)| is_new(evidence)).collect::<Vec<_>>()
     };
-    // Each role takes a turn, so that a run of causes does not hide what followed from them.
-    let mut seen = [0_usize; 3];
-    let mut turns: Vec<_> = (chosen.into_iter())
-        .map(|(index, evidence)| {
-            let role = evidence.role as usize;
-            seen[role] += 1;
-            ((seen[role], role), index, evidence)
-        })
-        .collect();
-    turns.sort_by_key(|&(turn, ..)| turn);
-    turns.truncate(limit);
-    turns.sort_by_key(|&(_, index, _)| index);
-    turns.into_iter().map(|(.., evidence)| evidence).collect()
+    let [mut causes, mut consequences, context] = [Role::Cause, Role::Consequence, Role::Context].map(distinct);
+    // A message over several lines tends to give its facts last, so keep the two ends.
+    if causes.len() > 2 {
+        causes.drain(1..causes.len() - 1);
+    }
+    // The last consequence is the error that the user saw.
+    consequences.reverse();
+    let quotas = match detail {
+        Detail::Brief if !causes.is_empty() => [2, 0, 0],
+        Detail::Brief => [0, 1, 1],
+        Detail::Full | Detail::Verbose => [2, 3, 2],
+    };
+    let roles = [causes, consequences, context].into_iter().zip(quotas);
+    let mut chosen: Vec<_> = roles.flat_map(|(lines, quota)| lines.into_iter().take(quota)).collect();
+    chosen.sort_by_key(|&(index, _)| index);
+    chosen.into_iter().map(|(_, evidence)| evidence).collect()
 }
 
 /// How sure a finding is, how often and where it occurred, and whether it still matters.

@@ -4,11 +4,11 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::inert;
 
-/// Rows of whole words. A path or a quoted command overflows instead of breaking, to stay usable.
-pub(super) fn prose(text: &str, first_width: usize, width: usize) -> Vec<String> {
+/// Rows of whole words. A word overflows instead of breaking, so that a path stays usable.
+pub(super) fn prose(words: &[String], first_width: usize, width: usize) -> Vec<String> {
     let mut rows = Vec::new();
     let (mut row, mut used) = (String::new(), 0);
-    for word in inert::words(text) {
+    for word in words {
         // Chinese and Japanese have no spaces, and may break after any character.
         let may_break = !word.contains(['`', '/', '\\']);
         let pieces = word.split_inclusive(|letter: char| may_break && letter.width() == Some(2));
