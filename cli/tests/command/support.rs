@@ -1,8 +1,9 @@
 //! A scratch folder in which to run the binary, and small logs.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -10,7 +11,7 @@ use serde_json::Value;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tensordiag");
 
 /// Only a hang takes this long.
-pub const HANG: Duration = Duration::from_secs(120);
+pub const HANG: Duration = Duration::from_secs(60);
 
 pub const MISSING_MODULE: &str = "Traceback (most recent call last):
   File \"/home/alice/train.py\", line 1, in <module>
@@ -111,7 +112,21 @@ impl From<std::process::Output> for Ran {
     }
 }
 
+/// Ends the tests unless it is dropped in time, since a blocked read cannot be interrupted.
+fn watchdog(awaited: &str) -> impl Sized + use<> {
+    let ((guard, dropped), test) = (mpsc::channel::<()>(), std::thread::current());
+    let message = format!("{} hangs, waiting for {awaited:?}\n", test.name().unwrap_or_default());
+    std::thread::spawn(move || {
+        if dropped.recv_timeout(HANG) == Err(RecvTimeoutError::Timeout) {
+            std::io::stderr().write_all(message.as_bytes()).unwrap();
+            std::process::exit(101);
+        }
+    });
+    guard
+}
+
 pub fn finish(child: Child) -> Ran {
+    let _watchdog = watchdog("the end");
     child.wait_with_output().unwrap().into()
 }
 
@@ -122,6 +137,7 @@ pub fn answer(report: &Value) -> &Value {
 
 /// Reads up to the end of `wanted`, from a process that is still running.
 pub fn read_until(stream: &mut impl Read, wanted: &str) -> String {
+    let _watchdog = watchdog(wanted);
     let (mut seen, mut byte) = (Vec::new(), [0]);
     while !seen.ends_with(wanted.as_bytes()) {
         let read = stream.read_exact(&mut byte);
