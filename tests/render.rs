@@ -127,6 +127,14 @@ fn repeated_evidence_is_shown_once_and_the_last_consequence_always() {
 }
 
 #[test]
+fn a_long_line_keeps_its_end() {
+    let mut report = sample("");
+    report.findings[0].evidence[1].text = format!("Launch({}) status: too many resources", "argument, ".repeat(60));
+    let text = report.to_string();
+    assert!(text.contains("| ... argument,") && text.contains("status: too many resources\n"), "{text}");
+}
+
+#[test]
 fn markers_are_as_wide_as_east_asian_text() {
     let mut report = sample("");
     report.findings[0].evidence[1].text = "找不到 dll".into();

@@ -14,9 +14,9 @@ const MIN_WIDTH: usize = 40;
 const FIX_INDENT: usize = "fix: ".len();
 const CODE_INDENT: usize = FIX_INDENT + 4;
 
-/// A report laid out for a terminal, made by [`Report::text`]. Print it with `{}`.
+/// A report laid out for a terminal, made by [`Report::text`]. Show it with `print!`.
 ///
-/// It does not end in a line feed. No control character from a log reaches it. The layout is for
+/// It ends in a line feed. No control character from a log reaches it. The layout is for
 /// people and may change in any release; programs read the report's fields or its JSON.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -29,12 +29,12 @@ pub struct Text<'a> {
 }
 
 impl Report {
-    /// The report as text, with settings. Displaying a report gives the same with the defaults.
+    /// The report as text, with settings. Displaying the report itself uses the defaults.
     ///
     /// ```
     /// let report = tensordiag::diagnose("ModuleNotFoundError: No module named 'cv2'");
-    /// println!("{}", report.text().width(80).color(true).verbose(true));
-    /// assert_eq!(report.text().to_string(), report.to_string());
+    /// print!("{}", report.text().width(80).color(true).verbose(true));
+    /// assert_eq!(report.text().to_string(), format!("{report}\n"));
     /// ```
     pub fn text(&self) -> Text<'_> {
         Text { report: self, width: DEFAULT_WIDTH, color: false, verbose: false }
@@ -55,6 +55,17 @@ impl Text<'_> {
     /// Shows every finding, remedy and notice in full. Off by default.
     pub fn verbose(self, verbose: bool) -> Self {
         Self { verbose, ..self }
+    }
+
+    fn lay_out(&self) -> String {
+        let mut page = Page::new(self.width, self.color);
+        if self.report.findings.is_empty() {
+            self.verdict(&mut page);
+        }
+        self.findings(&mut page);
+        self.unrecognized(&mut page);
+        self.footer(&mut page);
+        page.finish()
     }
 
     fn limit(&self) -> usize {
@@ -206,21 +217,14 @@ fn draw_code(page: &mut Page, remedy: &Remedy, in_full: bool) {
 
 impl fmt::Display for Text<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut page = Page::new(self.width, self.color);
-        if self.report.findings.is_empty() {
-            self.verdict(&mut page);
-        }
-        self.findings(&mut page);
-        self.unrecognized(&mut page);
-        self.footer(&mut page);
-        formatter.write_str(&page.finish())
+        writeln!(formatter, "{}", self.lay_out())
     }
 }
 
 impl fmt::Display for Report {
-    /// [`Report::text`] with its defaults.
+    /// [`Report::text`] with its defaults, and without the last line feed.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.text().fmt(formatter)
+        formatter.write_str(&self.text().lay_out())
     }
 }
 

@@ -29,7 +29,9 @@ pub(super) fn prose(words: &[String], first_width: usize, width: usize) -> Vec<S
     rows
 }
 
-/// At most `limit` rows of a log's text, none wider than `width`. `...` marks a cut.
+/// At most `limit` rows of a log's text, none wider than `width`.
+///
+/// `...` marks a cut, which is made in the middle because a long message ends in its reason.
 pub(super) fn log_text(text: &str, width: usize, limit: usize) -> Vec<String> {
     let mut rows: Vec<String> = Vec::new();
     for line in inert::lines(text) {
@@ -37,7 +39,7 @@ pub(super) fn log_text(text: &str, width: usize, limit: usize) -> Vec<String> {
         while !rest.is_empty() {
             if rows.len() >= limit {
                 if let Some(last) = rows.last_mut() {
-                    *last = format!("{} ...", split_row(last, width.saturating_sub(4)).0);
+                    *last = format!("... {}", tail(text, width.saturating_sub(4)));
                 }
                 return rows;
             }
@@ -47,6 +49,20 @@ pub(super) fn log_text(text: &str, width: usize, limit: usize) -> Vec<String> {
         }
     }
     rows
+}
+
+/// As much of the end of `text` as fits, from the start of a word unless that loses half of it.
+fn tail(text: &str, width: usize) -> String {
+    let line = inert::lines(text.trim_end()).last().unwrap_or_default();
+    let mut used = 0;
+    let overflow = line.rsplit_once(|letter: char| {
+        used += letter.width().unwrap_or(0);
+        used > width
+    });
+    let end = overflow.map_or(line.as_str(), |(_, end)| {
+        end.split_once(' ').filter(|(cut, _)| cut.len() < end.len() / 2).map_or(end, |(_, words)| words)
+    });
+    end.trim_start().to_owned()
 }
 
 /// The first row and the rest. It breaks at a space unless that leaves the row half empty.
