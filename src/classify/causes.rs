@@ -38,7 +38,6 @@ const CAN_CAUSE: &[(&str, &[&str])] = &[
     ("driver-too-old", &[LIBRARY_FAILURES, "no-gpu-visible driver-init-failed"]),
     ("cuda-after-fork", &[LIBRARY_FAILURES, "driver-init-failed gpu-out-of-memory"]),
     ("gpu-busy", &[LIBRARY_FAILURES, "driver-init-failed"]),
-    ("no-gpu-visible", &["driver-init-failed"]),
     ("driver-init-failed", &[LIBRARY_FAILURES]),
     ("zlib-missing", &[LIBRARY_FAILURES, "cuda-library-missing"]),
     ("cudnn-version-mismatch", &[LIBRARY_FAILURES, "cuda-library-missing"]),
@@ -46,7 +45,10 @@ const CAN_CAUSE: &[(&str, &[&str])] = &[
     ("system-library-too-old", &[IMPORT_FAILURES, "cuda-library-missing"]),
     ("libdevice-not-found", &["jit-compilation-failed"]),
     ("disk-full", &["checkpoint-unreadable ptxas-incompatible jit-compilation-failed"]),
-    ("ptxas-incompatible", &["jit-compilation-failed cudnn-unsupported-config ptxas-not-found"]),
+    (
+        "ptxas-incompatible",
+        &["jit-compilation-failed cudnn-unsupported-config ptxas-not-found gpu-architecture-unsupported"],
+    ),
     ("ptxas-not-found", &["jit-compilation-failed cudnn-unsupported-config"]),
     ("gpu-architecture-unsupported", &[LIBRARY_FAILURES]),
     ("cuda-library-missing", &[LIBRARY_FAILURES, "dll-load-failed module-missing"]),
@@ -77,7 +79,7 @@ const CAN_CAUSE: &[(&str, &[&str])] = &[
 /// What a mere warning can explain. A program survives these, so they explain much less.
 const WARNING_CAN_CAUSE: &[(&str, &[&str])] = &[
     ("libdevice-not-found", &["jit-compilation-failed"]),
-    ("ptxas-incompatible", &["jit-compilation-failed ptxas-not-found"]),
+    ("ptxas-incompatible", &["jit-compilation-failed ptxas-not-found gpu-architecture-unsupported"]),
     ("ptxas-not-found", &["jit-compilation-failed"]),
     ("gpu-architecture-unsupported", &["jit-compilation-failed"]),
     ("driver-missing", &["cuda-library-missing no-gpu-visible driver-init-failed"]),
@@ -89,6 +91,9 @@ const WARNING_CAN_CAUSE: &[(&str, &[&str])] = &[
     ("host-out-of-memory", &["process-died"]),
     ("cuda-after-fork", &["driver-init-failed"]),
 ];
+
+/// Faults that leave a GPU with kernels that it cannot run, even when they only draw a warning.
+const BAD_DEVICE_CODE: &str = "gpu-architecture-unsupported ptxas-incompatible";
 
 /// What the other ranks of a job print when one rank fails, for whatever reason.
 const LOST_PEER: &str = "peer-lost nccl-failed collective-timeout";
@@ -102,6 +107,7 @@ struct Tables {
     priority: Vec<usize>,
     no_gpu: Codes,
     lost_peer: Codes,
+    bad_device_code: Codes,
     symptoms: Codes,
 }
 
@@ -129,6 +135,7 @@ static TABLES: Lazy<Tables> = Lazy::new(|| {
         priority: Diagnosis::TAGS.iter().chain(&[""]).map(row).collect(),
         no_gpu: set(NO_GPU),
         lost_peer: set(LOST_PEER),
+        bad_device_code: set(BAD_DEVICE_CODE),
         symptoms: Code::diagnoses().filter(Code::is_symptom).fold(0, |all, code| all | set(code.as_str())),
     }
 });
@@ -164,8 +171,13 @@ impl Clue {
     /// Whether this kind of fault can lead to that one, wherever the two stand.
     pub(super) fn can_cause(&self, effect: &Self) -> bool {
         if effect.sign.basis == Basis::Guess {
-            let is_surer = self.sign.basis != Basis::Guess || self.sign.confidence > effect.sign.confidence;
+            let is_surer = self.sign.basis != Basis::Guess
+                || !effect.denies_gpu()
+                || self.sign.confidence > effect.sign.confidence;
             return self.denies_gpu() && self.force > Force::Hint && is_surer && self.code != effect.code;
+        }
+        if effect.sign.basis == Basis::Mute {
+            return self.is_in(TABLES.bad_device_code);
         }
         let table = if self.force == Force::Hint { &TABLES.warning_effects } else { &TABLES.effects };
         if !matches!(self.sign.basis, Basis::Stated | Basis::Program) || !effect.is_in(table[self.code]) {
@@ -175,10 +187,6 @@ impl Clue {
             // A program that went on without one library does not fail later in another.
             Diagnosis::CudaLibraryMissing { .. } if !self.is_fatal() => {
                 self.sign.concerns.is_some() && self.sign.concerns == effect.sign.concerns
-            }
-            // A program that went on without a GPU has no use for its libraries.
-            _ if self.force == Force::Degraded && effect.is_fatal() => {
-                effect.sign.confidence < Confidence::Certain || effect.denies_gpu() || effect.is_symptom()
             }
             _ => true,
         }
@@ -193,7 +201,11 @@ mod tests {
     fn the_tables_name_only_real_codes() {
         assert!(Diagnosis::TAGS.len() < Codes::BITS as usize);
         let rows = CAN_CAUSE.iter().chain(WARNING_CAN_CAUSE);
-        let names = rows.flat_map(|(cause, groups)| groups.iter().chain([cause])).chain([&NO_GPU, &LOST_PEER]);
+        let names = rows.flat_map(|(cause, groups)| groups.iter().chain([cause])).chain([
+            &NO_GPU,
+            &LOST_PEER,
+            &BAD_DEVICE_CODE,
+        ]);
         for name in names.flat_map(|group| group.split_whitespace()) {
             assert!(Diagnosis::TAGS.contains(&name), "{name}");
         }

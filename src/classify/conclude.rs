@@ -44,7 +44,9 @@ pub(super) fn conclude(clues: &[Clue], cudnn_line: Option<&Evidence>, least: For
     let keys: Vec<_> = clues
         .iter()
         .enumerate()
-        .map(|(index, clue)| (roots[index] == index).then(|| (key(clue), clue.is_embedded)))
+        .map(|(index, clue)| {
+            (roots[index] == index && clue.sign.basis != Basis::Mute).then(|| (key(clue), clue.is_embedded))
+        })
         .collect();
     let mut conclusions = Vec::new();
     let mut firsts = Vec::new();
@@ -79,7 +81,9 @@ fn put_first_rank_first(conclusions: &mut [Conclusion], firsts: &[Option<u64>]) 
 fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Option<&Evidence>) -> Option<Conclusion> {
     let force = members.iter().map(|clue| clue.force).max()?;
     let strongest = || members.iter().filter(move |clue| clue.force == force);
-    let is_same = |clue: &Clue| clue.code == key.0 && (key.1.is_none() || self::key(clue) == key);
+    let is_same = |clue: &Clue| {
+        clue.code == key.0 && clue.sign.basis != Basis::Mute && (key.1.is_none() || self::key(clue) == key)
+    };
     let mut causes: Vec<&Clue> = members.iter().copied().filter(|clue| is_same(clue)).collect();
     // The surest and most serious statement leads, and the others add their facts to it.
     causes.sort_by_key(|clue| std::cmp::Reverse((clue.force, clue.sign.basis == Basis::Stated, clue.sign.confidence)));
@@ -90,6 +94,11 @@ fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Optio
         inherit(&mut diagnosis, clue.sign.diagnosis.clone());
     }
     let is_inferred = lead.force == Force::Hint || (lead.force < force && lead.sign.basis == Basis::Guess);
+    let ceiling = match strongest().all(|clue| clue.sign.basis == Basis::CutOff) && lead.force < force {
+        true => Confidence::Possible,
+        false if is_inferred => Confidence::Likely,
+        false => Confidence::Certain,
+    };
     let mut occasions: Vec<u64> = strongest().map(|clue| clue.place.occasion).collect();
     occasions.dedup();
     let mut evidence = evidence(members, &causes);
@@ -102,7 +111,7 @@ fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Optio
         diagnosis,
         key,
         force,
-        confidence: if is_inferred { lead.sign.confidence.min(Confidence::Likely) } else { lead.sign.confidence },
+        confidence: lead.sign.confidence.min(ceiling),
         occasions: (*occasions.first()?, *occasions.last()?),
         occurrences: if force == Force::Fatal { occasions.len() as u64 } else { 1 },
         // Twice the event's, which leaves room to put one conclusion just above another.

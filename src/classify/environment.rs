@@ -41,7 +41,9 @@ impl Surroundings {
                 environment.os = os.or(environment.os);
                 update(&mut environment.python, python);
                 platforms.iter().for_each(|&platform| add_platform(environment, platform));
-                environment.framework = framework.or(environment.framework);
+                let is_framework =
+                    |named: &Component| matches!(named, Component::Tensorflow | Component::Jax | Component::Pytorch);
+                environment.framework = framework.filter(is_framework).or(environment.framework);
             }
             EventKind::Release { component: Some(component), version } => match component {
                 Component::Tensorflow => update(&mut environment.tensorflow, version),

@@ -8,6 +8,9 @@ use crate::Diagnosis;
 /// How many lines after a failure a crash is still taken for its consequence.
 const CRASH_REACH_LINES: u64 = 40;
 
+/// How many lines before a cut-off traceback a warning is taken to be why it was posted.
+const CUT_OFF_REACH_LINES: u64 = 3;
+
 /// For each clue, the one that explains it.
 pub(super) struct Links<'a> {
     clues: &'a [Clue],
@@ -65,6 +68,7 @@ impl<'a> Links<'a> {
                 let is_stated = root.sign.basis == Basis::Stated;
                 let is_logged_before = root.place.chain != Some(chain);
                 (
+                    root.sign.basis != Basis::Mute,
                     !is_unspecific(root),
                     !is_routinely_caught(root),
                     is_logged_before,
@@ -123,7 +127,11 @@ fn is_import(clue: &Clue) -> bool {
 
 /// Whether the effect is of a kind that any failure can lead to, and the cause stands where it can.
 fn explains_whatever_it_is(cause: &Clue, effect: &Clue) -> bool {
-    if !cause.is_fatal() || !effect.is_fatal() {
+    if effect.sign.basis == Basis::CutOff {
+        let is_just_before = cause.first < effect.first && effect.line().abs_diff(cause.line()) <= CUT_OFF_REACH_LINES;
+        return is_just_before && cause.force > Force::Hint && cause.sign.basis == Basis::Stated;
+    }
+    if !cause.is_fatal() || !effect.is_fatal() || cause.sign.basis == Basis::Mute {
         return false;
     }
     let is_same_episode = cause.place.episode == effect.place.episode;
@@ -145,7 +153,8 @@ fn explains_whatever_it_is(cause: &Clue, effect: &Clue) -> bool {
             (is_same_episode && is_telling) || (is_same_occasion && is_earlier && is_import(cause))
         }
         Basis::Program => is_same_occasion && is_earlier && is_import(cause) && is_type_error(effect),
-        Basis::Stated | Basis::Guess => false,
+        Basis::Mute => is_same_episode || (is_same_occasion && is_earlier),
+        Basis::Stated | Basis::Guess | Basis::CutOff => false,
     }
 }
 

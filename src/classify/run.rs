@@ -13,6 +13,8 @@ use crate::{
 /// When a run has this many clues, its finished failures are concluded early.
 const MAX_CLUES: usize = 96;
 const MAX_LANES: usize = 64;
+/// How many lines JAX takes to list why it falls back to the CPU.
+const FALLBACK_MESSAGE_LINES: u64 = 30;
 /// With this much free, memory is not why a handle could not be created.
 const AMPLE_MEMORY: ByteSize = ByteSize::new(1 << 30);
 
@@ -26,6 +28,8 @@ pub(super) struct Run {
     counter: Counter,
     occasion: u64,
     has_trained: bool,
+    /// The line of a fall-back to the CPU whose reasons may follow.
+    fallback_line: Option<u64>,
     /// Whether a logger has printed a traceback since training last went on.
     is_logging_exceptions: bool,
     /// The line that gave cuDNN's version, on which a diagnosis may rest.
@@ -40,14 +44,15 @@ impl Run {
         if self.boundary.note(&event) {
             self.occasion += 1;
         }
-        if let Some(sign) = read(&event, &self.context) {
-            self.add(sign, event, position);
-        } else if matches!(event.kind, EventKind::CallFailed { .. }) {
-            return (event.severity >= Some(Severity::Error)).then_some(event);
-        } else if event.origin != Origin::Embedded {
-            self.learn(event, position);
-        }
-        None
+        let Some(sign) = read(&event, &self.context) else {
+            if event.origin != Origin::Embedded {
+                self.learn(event, position);
+            }
+            return None;
+        };
+        let unexplained = (sign.basis == Basis::Mute && force(&sign, &event) == Force::Fatal).then(|| event.clone());
+        self.add(sign, event, position);
+        unexplained.filter(|event| event.origin != Origin::Embedded)
     }
 
     fn lane(&mut self, rank: Option<u32>) -> usize {
@@ -83,6 +88,8 @@ impl Run {
             force = Force::Hint;
         } else if let Some(exception) = chain_force.filter(|_| is_in_message) {
             force = exception.force;
+        } else if force == Force::Fatal && !is_exception && self.is_reason_for_fallback(&event) {
+            force = Force::Degraded;
         }
         if event.origin != Origin::Embedded {
             match (&event.kind, force) {
@@ -94,9 +101,35 @@ impl Run {
                 _ => {}
             }
         }
-        let clue = Clue::new(sign, force, place, position, event);
+        if is_exception || matches!(event.kind, EventKind::CpuFallback { blamed: None }) {
+            self.fallback_line = event.span.map(|span| span.line).filter(|_| !is_exception);
+        }
+        let is_warning =
+            event.effect == Effect::Fails && is_only_reported(&event) && event.severity == Some(Severity::Warning);
+        let mut clue = Clue::new(sign, force, place, position, event);
+        // PyTorch and JAX warn of what keeps them from the GPU, and go on without it.
+        if is_warning && clue.force == Force::Hint && clue.denies_gpu() {
+            clue.force = Force::Degraded;
+        }
         self.context.is_on_cpu |= clue.force == Force::Degraded && clue.denies_gpu();
         self.keep(clue);
+    }
+
+    /// Whether the event stands in a message that began by saying that the program does without a GPU.
+    fn is_reason_for_fallback(&self, event: &Event) -> bool {
+        let is_failure_of_its_own = event.origin == Origin::Logged || event.effect == Effect::Ends;
+        let line = event.span.map_or(u64::MAX, |span| span.line);
+        let is_reason = matches!(
+            event.kind,
+            EventKind::VersionConflict { .. }
+                | EventKind::LibraryMissing { .. }
+                | EventKind::CallFailed { .. }
+                | EventKind::Unavailable { .. }
+        );
+        is_reason
+            && self.fallback_line.is_some_and(|start| {
+                line.abs_diff(start) <= if is_failure_of_its_own { 0 } else { FALLBACK_MESSAGE_LINES }
+            })
     }
 
     /// Adds a clue, unless it repeats a recent one.
@@ -125,6 +158,7 @@ impl Run {
             }
             EventKind::Progress {} => self.go_on(event.rank),
             EventKind::Exit { .. } => {
+                self.forget_stalls();
                 self.clues.iter_mut().filter(|clue| clue.place.chain.is_none()).for_each(survive);
                 self.boundary.reach(Stage::Exited);
             }
@@ -150,11 +184,7 @@ impl Run {
                     _ => true,
                 })
             }
-            EventKind::Recovered { topic: Some(Topic::CollectiveTimeout) } => {
-                self.clues.retain(|clue| {
-                    clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CollectiveTimeout { .. })
-                });
-            }
+            EventKind::Recovered { topic: Some(Topic::CollectiveTimeout) } => self.forget_stalls(),
             EventKind::Setting { name: Some(name), value } if name == "CUDA_VISIBLE_DEVICES" => {
                 self.context.visible_devices = Some(value.clone().unwrap_or_default());
                 let value = &self.context.visible_devices;
@@ -171,11 +201,16 @@ impl Run {
                     clue.sign.diagnosis.fill("op", op.clone());
                 }
             }
-            // JAX complains as it is imported, even by a job that does its work in PyTorch.
-            EventKind::System { framework: Some(Component::Pytorch), .. } => {
-                self.context.is_on_cpu = false;
-                self.clues.retain(|clue| clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CpuOnlyBuild {}));
+            EventKind::System { framework, .. } => {
+                self.context.raised_in = *framework;
+                // JAX complains as it is imported, even by a job that does its work in PyTorch.
+                if *framework == Some(Component::Pytorch) {
+                    self.context.is_on_cpu = false;
+                    self.clues
+                        .retain(|clue| clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CpuOnlyBuild {}));
+                }
             }
+            EventKind::Release { component: Some(Component::Driver), .. } => self.doubt_lack_of_memory(),
             EventKind::Notice { code: Some(code) } => self.note_notice(code.as_str(), &event),
             _ => {}
         }
@@ -195,6 +230,22 @@ impl Run {
                 self.clues.iter_mut().filter(is_ptxas).filter(|clue| clue.place.chain.is_none()).for_each(survive);
             }
             _ => {}
+        }
+    }
+
+    fn forget_stalls(&mut self) {
+        self.clues
+            .retain(|clue| clue.is_fatal() || !matches!(clue.sign.diagnosis, Diagnosis::CollectiveTimeout { .. }));
+    }
+
+    /// TensorFlow names the driver after a cuDNN that does not start, for which memory is only one reason.
+    fn doubt_lack_of_memory(&mut self) {
+        let Some(clue) = self.clues.iter_mut().rfind(|clue| clue.is_fatal()) else { return };
+        if let Diagnosis::HandleAllocFailed { component: Some(Component::Cudnn), status, .. } = &clue.sign.diagnosis
+            && clue.sign.confidence < crate::Confidence::Certain
+            && status.as_ref().is_some_and(|status| status.name.as_deref() == Some("CUDNN_STATUS_NOT_INITIALIZED"))
+        {
+            clue.rediagnose(Diagnosis::CudnnInitFailed { status: status.clone(), free: None });
         }
     }
 
@@ -219,6 +270,7 @@ impl Run {
         self.lanes[lane].move_on(&mut self.counter);
         self.boundary.reach(Stage::Working);
         self.context.untried_cudnn = None;
+        self.forget_stalls();
         self.has_trained = true;
         self.occasion += 1;
     }
@@ -300,16 +352,15 @@ fn survive(clue: &mut Clue) {
 
 /// Whether a logger printed it at a level that says the program has dealt with it.
 fn is_only_reported(event: &Event) -> bool {
-    let is_native = event.logger.as_deref().is_some_and(|file| file.ends_with(".cc") || file.ends_with(".h"));
+    let is_native = event
+        .logger
+        .as_deref()
+        .is_some_and(|file| [".cc", ".h", ".cpp", ".cu"].iter().any(|ending| file.ends_with(ending)));
     let is_python = matches!(event.kind, EventKind::Exception { .. } | EventKind::Traceback { .. });
     match event.severity {
         Some(Severity::Debug | Severity::Info) => true,
         // TensorFlow logs a failing op as a warning, and so does NCCL.
-        Some(Severity::Warning) => {
-            is_python
-                || (!is_native
-                    && !matches!(event.kind, EventKind::AllocationFailed { .. } | EventKind::CallFailed { .. }))
-        }
+        Some(Severity::Warning) => is_python || !is_native,
         _ => false,
     }
 }

@@ -24,6 +24,10 @@ pub(super) enum Basis {
     Program,
     /// The end of a process. Any failure just before it replaces it.
     Ending,
+    /// A traceback whose last line is missing. Whatever stands just before it replaces it.
+    CutOff,
+    /// A failed call whose status names no cause. Others can explain it; alone it is no finding.
+    Mute,
 }
 
 /// A diagnosis that one event supports.

@@ -84,7 +84,7 @@ open_enum! {
             python: Option<Version>,
             /// How the software is installed and run.
             platforms: Vec<Platform>,
-            /// The framework whose files a path leads into.
+            /// The framework or package whose files a path leads into.
             framework: Option<Component>,
         }
         /// A GPU is described.

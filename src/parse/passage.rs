@@ -9,7 +9,7 @@ use super::recognize::Recognizer;
 use super::text::{line_after, one_line, slice};
 use super::{paths, search_path, training};
 use crate::input::{Passage, Window};
-use crate::{Component, Effect, Event, EventKind, Origin, Rules, Severity};
+use crate::{Component, Effect, Event, EventKind, Origin, Rules, Severity, Topic};
 
 /// How many raw bytes after an error are searched for training output. The scan selects more.
 const PROGRESS_REACH: usize = 2048;
@@ -145,6 +145,7 @@ fn awaits_progress(found: &Found, message: &Message<'_>) -> bool {
     match found.kind {
         // A crash straight after cuDNN loads has other causes than one after training began.
         EventKind::Release { component: Some(Component::Cudnn), .. } | EventKind::Unrecognized { .. } => true,
+        EventKind::Complaint { topic: Some(Topic::CollectiveTimeout), .. } => true,
         EventKind::Status { .. } => false,
         _ => {
             matches!(found.effect, Effect::Fails | Effect::Ends) && !(is_routine_line && found.origin == Origin::Logged)

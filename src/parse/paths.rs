@@ -58,6 +58,8 @@ fn system(root: &str, package: &str) -> EventKind {
     let framework = match package {
         "tensorflow" | "tensorflow_core" => Some(Component::Tensorflow),
         "jax" | "jaxlib" => Some(Component::Jax),
+        "keras" | "tf_keras" => Some(Component::Keras),
+        "google" => Some(Component::Protobuf),
         "torch" => Some(Component::Pytorch),
         _ => None,
     };

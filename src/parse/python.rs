@@ -69,7 +69,7 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
         name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
     let lead = line_before(text, start, MAX_CLASS).trim_end();
     let is_code = ["except", "raise", "class", "(", ",", "as"].iter().any(|word| lead.ends_with(word));
-    if !(is_capitalized || is_lower_cased) || is_code || class.contains(' ') {
+    if !(is_capitalized || is_lower_cased) || is_code || class.contains(' ') || line_before(text, start, 2) == "::" {
         return None;
     }
     let after = line_after(text, end, MAX_MESSAGE);
@@ -118,7 +118,7 @@ fn is_header(after: &str) -> bool {
 
 /// What follows a class in an exception line: a colon (true), or nothing (false).
 fn class_end(input: &str) -> Parsed<'_, bool> {
-    let remark = alt((tag("(see above for traceback)"), tag("()")));
+    let remark = tag("(see above for traceback)");
     preceded((space0, opt(remark)), alt((value(true, one_of(":：")), value(false, eof)))).parse(input)
 }
 

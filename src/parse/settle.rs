@@ -6,7 +6,7 @@ use super::prose::is_mid_sentence;
 use super::python::is_in_source;
 use super::status::status_code;
 use super::text::{line_after, line_before, slice};
-use crate::{Call, Effect, EventKind, Origin, Severity};
+use crate::{Call, Effect, EventKind, Origin, Severity, Topic};
 
 /// How far past its class an exception's message is taken to reach, for generic words.
 const EXCEPTION_REACH: usize = 1000;
@@ -14,6 +14,8 @@ const EXCEPTION_REACH: usize = 1000;
 const STATUS_REACH: usize = 200;
 /// The same after a kernel launch, whose whole argument list is printed first.
 const LAUNCH_STATUS_REACH: usize = 900;
+/// How far after a failed load its reason may stand, when a wrap has cut it off.
+const LOADER_REASON_REACH: usize = 100;
 /// How far into a flattened message its prefix is still believed.
 const FLATTENED_PREFIX_REACH: usize = 600;
 
@@ -45,7 +47,9 @@ pub(super) fn settle(text: &str, message: &Message<'_>, candidates: &mut Vec<Fou
 impl Settler<'_> {
     fn consider(&mut self, mut found: Found, accepted: &mut Vec<Found>) {
         let previous = self.previous.and_then(|index| accepted.get_mut(index));
-        if found.range.start < self.covered && !self.shows_through(&found, previous.as_deref()) {
+        if self.is_swallowed(&found, previous.as_deref()) {
+            // A wrap may have ended a hole early, in the middle of what it was to swallow.
+            self.covered = self.covered.max(found.range.end);
             return;
         }
         found.origin = self.origin(&found, previous.as_deref());
@@ -87,14 +91,19 @@ impl Settler<'_> {
         self.message.prefix.and_then(|prefix| prefix.severity)
     }
 
-    /// Whether a match counts although it begins inside the one before.
-    fn shows_through(&self, found: &Found, previous: Option<&Found>) -> bool {
+    /// Whether a match is only a part of the one before.
+    fn is_swallowed(&self, found: &Found, previous: Option<&Found>) -> bool {
+        let is_inside = found.range.start < self.covered;
         match (&found.kind, previous.map(|previous| &previous.kind)) {
-            (EventKind::System { .. } | EventKind::FailingOp { .. }, _) => true,
+            (EventKind::System { .. } | EventKind::FailingOp { .. }, _) => false,
+            (_, Some(EventKind::Exit { .. } | EventKind::Crash { .. })) => is_inside,
             // The rest of a flattened line holds whatever was printed next.
-            (_, Some(EventKind::Exit { .. } | EventKind::Crash { .. })) => false,
-            (EventKind::Exit { .. } | EventKind::Traceback { .. }, _) => true,
-            _ => false,
+            (EventKind::Exit { .. } | EventKind::Traceback { .. }, _) => false,
+            // The loader ends its reason with libc's.
+            (EventKind::Complaint { topic: Some(Topic::MissingFile), .. }, Some(EventKind::LibraryMissing { .. })) => {
+                found.range.start < self.covered + LOADER_REASON_REACH
+            }
+            _ => is_inside,
         }
     }
 

@@ -1,13 +1,13 @@
 //! Messages that name their own subject.
 
 use super::Context;
-use crate::classify::sign::{Basis, Sign};
-use crate::{Confidence, Diagnosis, EventKind, Topic, Version};
+use crate::classify::sign::{Basis, Force, Sign};
+use crate::{Confidence, Diagnosis, Effect, EventKind, Topic, Version};
 
 /// Ops that exist only for GPUs begin so.
 const GPU_ONLY_OPS: [&str; 2] = ["Cudnn", "Nccl"];
 
-pub(super) fn complaint(kind: &EventKind, context: &Context) -> Option<Sign> {
+pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> Option<Sign> {
     use Diagnosis::*;
     let EventKind::Complaint { topic, name, path, target, expected, found } = kind.clone() else { return None };
     let version = |text: Option<String>| Version::parse(&text?);
@@ -28,13 +28,10 @@ pub(super) fn complaint(kind: &EventKind, context: &Context) -> Option<Sign> {
             XlaUnsupportedOp { op: name }
         }
         Topic::OpKernel => {
-            let needs_gpu = name.as_deref().is_some_and(|op| GPU_ONLY_OPS.iter().any(|start| op.starts_with(start)));
+            let needs_gpu = name.as_deref().is_some_and(|op| GPU_ONLY_OPS.iter().any(|start| op.starts_with(start)))
+                || target.as_deref().is_some_and(|device| device.to_ascii_lowercase().contains("gpu"));
             let sign = Sign::stated(OpUnsupportedOnDevice { op: name, device: target });
-            return Some(if needs_gpu {
-                sign.with_confidence(Confidence::Likely).with_basis(Basis::Guess)
-            } else {
-                sign
-            });
+            return Some(if needs_gpu { sign.with_basis(Basis::Guess) } else { sign });
         }
         Topic::UnregisteredOp => {
             return Some(Sign::likely(CustomOpAbiMismatch { library: None, symbol: None, op: name }));
@@ -57,7 +54,9 @@ pub(super) fn complaint(kind: &EventKind, context: &Context) -> Option<Sign> {
         Topic::GpuArchitecture => {
             GpuArchitectureUnsupported { compute_capability: version(found), minimum: version(expected), status: None }
         }
-        Topic::GpuVisibility => NoGpuVisible { status: None, visible_devices },
+        Topic::GpuVisibility => {
+            return Some(Sign::stated(NoGpuVisible { status: None, visible_devices }).with_basis(Basis::Guess));
+        }
         Topic::GpuBusy => GpuBusy { status: None },
         Topic::GpuHardware => GpuHardwareFault { status: None },
         Topic::OldDriver => DriverTooOld { driver: None, status: None },
@@ -66,6 +65,14 @@ pub(super) fn complaint(kind: &EventKind, context: &Context) -> Option<Sign> {
         Topic::LaunchConfig => LaunchConfigInvalid { kernel: name, status: None },
         Topic::DeviceAssert => DeviceSideAssert { kernel: name, status: None },
         Topic::CudnnConfig => CudnnUnsupportedConfig { status: None, op: name },
+        Topic::CollectiveTimeout if effect == Effect::Continues => {
+            // It is still waiting, unless the log goes on to say otherwise.
+            return Some(
+                Sign::stated(CollectiveTimeout { name })
+                    .with_confidence(Confidence::Possible)
+                    .with_force(Force::Degraded),
+            );
+        }
         Topic::CollectiveTimeout => CollectiveTimeout { name },
         Topic::PeerLost => PeerLost { peer: name },
         Topic::TimeLimit => JobTimeLimit { job: name },

@@ -61,8 +61,11 @@ pub(super) fn call_failed(event: &Event, context: &Context) -> Option<Sign> {
     {
         return None;
     }
-    let Some((code, confidence)) = telling.or_else(|| by_call(*call, library?, status.as_ref())) else {
-        return (event.effect == Effect::Ends).then(|| super::process::crash(None));
+    let Some((code, confidence)) =
+        telling.or_else(|| by_call(*call, library.unwrap_or(Component::Cuda), status.as_ref()))
+    else {
+        let crash = super::process::crash(None);
+        return Some(if event.effect == Effect::Ends { crash } else { crash.with_basis(Basis::Mute) });
     };
     let mut diagnosis = blank(code)?;
     diagnosis.fill("kernel", name.clone());
@@ -111,7 +114,7 @@ fn by_call(call: Option<Call>, library: Component, status: Option<&GpuStatus>) -
         matches!(library, Component::Cublas | Component::Cusolver | Component::Cusparse | Component::Cufft);
     let code = match (call, library) {
         (Some(Call::InitDriver), _) => "driver-init-failed",
-        (Some(Call::Compile), _) | (_, Component::Xla) => "jit-compilation-failed",
+        (Some(Call::Compile | Call::LoadModule), _) | (_, Component::Xla) => "jit-compilation-failed",
         (_, Component::Nccl) => "nccl-failed",
         (Some(Call::CreateHandle), _) => return Some(("handle-alloc-failed", Confidence::Likely)),
         _ if has(&["ALLOC_FAILED"]) => return Some(("handle-alloc-failed", Confidence::Likely)),

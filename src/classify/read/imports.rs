@@ -35,7 +35,7 @@ fn is_listed(list: &str, name: &str) -> bool {
 }
 
 /// `None` when only the exception itself can be reported.
-pub(super) fn name_missing(module: &str, name: Option<&str>) -> Option<Sign> {
+pub(super) fn name_missing(module: &str, name: Option<&str>, raised_in: Option<Component>) -> Option<Sign> {
     let package = module.split('.').next()?;
     let full_name = || Some(name.map_or(module.to_owned(), |name| format!("{module}.{name}")));
     // Without a dot or a name, the package as a whole is absent.
@@ -55,14 +55,22 @@ pub(super) fn name_missing(module: &str, name: Option<&str>) -> Option<Sign> {
             Diagnosis::DllLoadFailed { module: Some(last.to_owned()), reason: None, exit: None }
         }
         _ if is_tensorflow && is_tf1 => return Some(Sign::stated(Diagnosis::Tf1ApiRemoved { name: full_name() })),
+        // Libraries that have not moved to Keras 3 ask for the package that keeps Keras 2.
+        "tf_keras" if !is_part => Diagnosis::KerasVersionMismatch { installed: None, name: full_name() },
         _ if !is_part => return Some(Sign::stated(Diagnosis::ModuleMissing { module: full_name() })),
-        _ if module.split('.').any(|part| is_listed(KERAS_PARTS, part)) || (is_tensorflow && last == "keras") => {
+        _ if module.split('.').any(|part| is_listed(KERAS_PARTS, part))
+            || (is_tensorflow && (last == "keras" || raised_in == Some(Component::Keras))) =>
+        {
             Diagnosis::KerasVersionMismatch { installed: None, name: full_name() }
         }
         "numpy" if name.is_none() || module != package || is_listed(NUMPY_NAMES, last) => {
             Diagnosis::NumpyVersionMismatch { installed: None, name: full_name() }
         }
-        "google" if module.starts_with("google.protobuf") && (name.is_some() || module != "google.protobuf") => {
+        "google"
+            if module.starts_with("google._upb")
+                || module.starts_with("google.protobuf.")
+                || (module == "google.protobuf" && name.is_some()) =>
+        {
             Diagnosis::ProtobufVersionMismatch { generated: None, runtime: None, name: full_name() }
         }
         "ml_dtypes" => jax(Component::MlDtypes),

@@ -3,7 +3,7 @@
 use super::{Context, blank};
 use crate::classify::sign::{Basis, Force, Sign};
 use crate::event::file_name;
-use crate::{Component, Confidence, Diagnosis, Effect, Event, EventKind, Version};
+use crate::{Component, Confidence, Diagnosis, Effect, Event, EventKind, Exit, Version};
 
 /// The cuDNN releases for Windows that import `zlibwapi.dll`. The last is not known exactly.
 const NEEDS_ZLIB: std::ops::Range<(u64, u64, u64)> = (8, 3, 0)..(8, 9, 4);
@@ -27,6 +27,11 @@ pub(super) fn load_failure(event: &Event, context: &Context) -> Option<Sign> {
             Some(if is_warning && is_required { sign.with_force(Force::Degraded) } else { sign })
         }
         EventKind::ExtensionLoadFailed { module, reason } => {
+            // The DLL ran, and its start-up code crashed on an instruction.
+            let exit = reason.as_deref().and_then(|reason| Exit::parse(reason.trim()));
+            if exit.and_then(Exit::code) == Some(super::process::ILLEGAL_INSTRUCTION) {
+                return Some(Sign::likely(Diagnosis::CpuInstructionUnsupported { feature: None, exit }));
+            }
             let library = module.as_deref().and_then(|module| library_missing(Some(module), None, "", None, context));
             let diagnosis = Diagnosis::DllLoadFailed { module: module.clone(), reason: reason.clone(), exit: None };
             library.filter(|sign| sign.concerns.is_some()).or(Some(Sign::stated(diagnosis)))
@@ -38,7 +43,9 @@ pub(super) fn load_failure(event: &Event, context: &Context) -> Option<Sign> {
 
 /// The symbol, or symbol version, that a loader's reason names.
 fn lacking_symbol(reason: &str) -> Option<&str> {
-    let (_, rest) = ["undefined symbol: ", "version `", "version '"].iter().find_map(|lead| reason.split_once(lead))?;
+    let (_, rest) = ["undefined symbol: ", ": symbol ", "version `", "version '"]
+        .iter()
+        .find_map(|lead| reason.split_once(lead))?;
     rest.split([' ', ',', ';', '\'']).next()
 }
 
@@ -88,7 +95,8 @@ fn symbol_missing(path: Option<String>, symbol: Option<String>) -> Sign {
     let name = symbol.as_deref().unwrap_or("");
     let owner = path.as_deref().and_then(Component::of_library);
     // CUDA's functions and symbol versions begin as its libraries do.
-    let provider = Component::of_library(name.trim_start_matches('_'));
+    let provider =
+        Component::of_library(name.trim_start_matches(|lead: char| lead.is_ascii_digit() || "_ZN".contains(lead)));
     let library = path.as_deref().map(|path| file_name(path).to_owned());
     let is_in = |package: &str| path.as_deref().is_some_and(|path| path.contains(package));
     let diagnosis = if ["GLIBC_", "GLIBCXX_", "CXXABI_", "GOMP_"].iter().any(|family| name.starts_with(family)) {

@@ -8,7 +8,7 @@ mod memory;
 mod process;
 
 use super::sign::{Basis, Force, Sign};
-use crate::{ByteSize, Diagnosis, Event, EventKind, StatusCode, Version};
+use crate::{ByteSize, Component, Diagnosis, Event, EventKind, StatusCode, Version};
 
 /// What the run has shown so far that changes how an event is read.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub(super) struct Context {
     /// The GPU memory that was last reported free.
     pub(super) free: Option<ByteSize>,
     pub(super) visible_devices: Option<String>,
+    /// The package of the last traceback frame, which is where an exception was raised.
+    pub(super) raised_in: Option<Component>,
 }
 
 /// The sign that an event gives, if it gives one.
@@ -34,13 +36,16 @@ pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
             libraries::version_conflict((*component)?, loaded.clone(), compiled.clone(), name.clone())
         }
         CpuFallback { blamed } => Some(libraries::cpu_fallback(*blamed)),
-        NameMissing { module, name } => imports::name_missing(module.as_deref()?, name.as_deref()),
+        NameMissing { module, name } => imports::name_missing(module.as_deref()?, name.as_deref(), context.raised_in),
         CallFailed { .. } => gpu_calls::call_failed(event, context),
         AllocationFailed { .. } => memory::allocation_failed(&event.kind, context),
         Status { code: Some(StatusCode::ResourceExhausted), .. } => Some(memory::exhausted(context)),
-        Complaint { .. } => complaints::complaint(&event.kind, context),
+        Complaint { .. } => complaints::complaint(&event.kind, event.effect, context),
         Exception { class, message } => Some(process::exception(class.as_deref().unwrap_or(""), message, context)),
         Exit { exit, module } => process::exit(*exit, module.clone(), context),
+        CheckFailed { .. } if event.logger.as_deref().is_some_and(is_compiler_file) => {
+            blank("jit-compilation-failed").map(Sign::likely)
+        }
         CheckFailed { condition } => Some(process::crash(condition.clone())),
         Crash { .. } => Some(process::crash(None)),
         Unrecognized {} if event.effect == crate::Effect::Ends => Some(process::crash(None)),
@@ -52,6 +57,11 @@ pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
     }
 }
 
+/// Whether a source file is part of XLA's autotuning or code generation.
+fn is_compiler_file(file: &str) -> bool {
+    ["autotuner", "algorithm_picker", "_compiler.cc"].iter().any(|part| file.contains(part))
+}
+
 /// The diagnosis of that code, with no facts.
 fn blank(code: &str) -> Option<Diagnosis> {
     Diagnosis::blank(code)
@@ -59,5 +69,5 @@ fn blank(code: &str) -> Option<Diagnosis> {
 
 /// An exception that was cut off before its last line.
 pub(super) fn cut_traceback() -> Sign {
-    Sign::likely(Diagnosis::PythonException { exception_type: None, message: None }).with_basis(Basis::Wrapper)
+    Sign::likely(Diagnosis::PythonException { exception_type: None, message: None }).with_basis(Basis::CutOff)
 }

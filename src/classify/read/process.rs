@@ -30,6 +30,7 @@ const WRAPPER_CLASSES: &str = "RuntimeError XlaRuntimeError JaxRuntimeError Unfi
     FailedPreconditionError AbortedError CancelledError UnavailableError DeadlineExceededError OpError \
     AcceleratorError DistBackendError DistNetworkError HorovodInternalError CellExecutionError ProcessRaisedException";
 
+pub(super) const ILLEGAL_INSTRUCTION: u32 = 0xC000_001D;
 const STACK_BUFFER_OVERRUN: u32 = 0xC000_0409;
 
 fn has(classes: &str, name: &str) -> bool {
@@ -48,12 +49,20 @@ pub(super) fn exception(class: &str, message: &Option<String>, context: &Context
     if has("ResourceExhaustedError OutOfMemoryError", name) {
         return memory::exhausted(context);
     }
+    // TensorFlow's file system once gave only the path.
+    if let Some(path) = message.as_deref().filter(|message| name == "NotFoundError" && is_path(message)) {
+        return Sign::likely(Diagnosis::FileNotFound { path: Some(path.to_owned()) }).with_basis(Basis::Program);
+    }
     if let Some(diagnosis) = listed(ENDING_CLASSES) {
         return Sign::stated(diagnosis).with_basis(Basis::Ending);
     }
     let basis = if has(WRAPPER_CLASSES, name) { Basis::Wrapper } else { Basis::Program };
     let generic = || Diagnosis::PythonException { exception_type: Some(name.to_owned()), message: message.clone() };
     Sign::stated(listed(TELLING_CLASSES).unwrap_or_else(generic)).with_basis(basis)
+}
+
+fn is_path(message: &str) -> bool {
+    message.contains(['/', '\\']) && !message.contains(' ') && !message.ends_with(':')
 }
 
 pub(super) fn crash(check: Option<String>) -> Sign {
@@ -69,7 +78,7 @@ pub(super) fn exit(exit: Option<Exit>, module: Option<String>, context: &Context
         }
         (Some(9), _) => ("host-out-of-memory", Confidence::Likely),
         (_, Some(0xC000_0017 | 0xC000_012D)) => ("host-out-of-memory", Confidence::Certain),
-        (Some(4), _) | (_, Some(0xC000_001D)) => ("cpu-instruction-unsupported", Confidence::Likely),
+        (Some(4), _) | (_, Some(ILLEGAL_INSTRUCTION)) => ("cpu-instruction-unsupported", Confidence::Likely),
         (Some(1..=3 | 15), _) | (_, Some(0xC000_013A)) => ("job-cancelled", Confidence::Certain),
         (Some(24), _) => ("job-time-limit", Confidence::Certain),
         (Some(25), _) => ("disk-full", Confidence::Likely),

@@ -13,7 +13,7 @@ pub(super) use self::matcher::Subject;
 use self::template::Template;
 use super::found::{Found, Standing};
 use super::scan::Reach;
-use crate::{Effect, EventKind, StatusCode};
+use crate::{Effect, EventKind, StatusCode, Topic};
 
 /// A template is found by this many folded bytes of its longest literal.
 const ANCHOR_LENGTH: usize = 8;
@@ -96,6 +96,7 @@ impl Grammar {
                 // These only add to another event, whose own phrase selects the text.
                 (_, Standing::AfterCall | Standing::StatusCode, _) | (EventKind::FailingOp { .. }, ..) => return None,
                 (EventKind::SearchPath { .. } | EventKind::Release { .. }, ..) => Reach::Around,
+                (EventKind::Complaint { topic: Some(Topic::CollectiveTimeout), .. }, ..) => Reach::Around,
                 (.., Effect::Continues) => Reach::Line,
                 _ => Reach::Around,
             };
