@@ -51,6 +51,7 @@ impl Advice {
 
     /// The fixes, written for this system.
     pub(super) fn remedies(&self, system: &System) -> Vec<Remedy> {
+        debug_assert!(self.fixes.iter().all(|fix| fix.build(system.shell()).is_some()), "a remedy has no text");
         let mut remedies: Vec<Remedy> = self.fixes.iter().filter_map(|fix| fix.build(system.shell())).collect();
         if system.has(Platform::Cluster) {
             remedies.sort_by_key(|remedy| remedy.needs_root);

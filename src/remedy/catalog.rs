@@ -10,7 +10,7 @@ use crate::Basis;
 
 macro_rules! family_files {
     ($folder:literal) => {
-        family_files!($folder: "process")
+        family_files!($folder: "xla" "libraries" "packages" "driver" "memory" "kernels" "process" "program")
     };
     ($folder:literal: $($family:literal)*) => {
         &[$(include_str!(concat!("../../data/diagnoses/", $folder, "/", $family, ".toml"))),*]
@@ -24,7 +24,8 @@ pub(super) static PAGES: Lazy<Catalog<Page>> = Lazy::new(|| Catalog::new(family_
 pub(super) static REMEDIES: Lazy<Catalog<RemedyText>> = Lazy::new(|| Catalog::new(family_files!("remedies")));
 
 /// Why each notice is harmless, by code.
-pub(super) static NOTICES: Lazy<BTreeMap<String, String>> = Lazy::new(|| toml::from_str("").unwrap_or_default());
+pub(super) static NOTICES: Lazy<BTreeMap<String, String>> =
+    Lazy::new(|| toml::from_str(include_str!("../../data/notices.toml")).unwrap_or_default());
 
 /// TOML tables by name. A report needs few of them, so each is parsed only when it is asked for.
 pub(super) struct Catalog<T> {
@@ -94,19 +95,25 @@ pub(super) struct RemedyText {
 }
 
 #[cfg(test)]
+impl<T> Catalog<T> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.tables.keys().copied()
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
-    fn names_of<T: DeserializeOwned>(files: &[&str], catalog: &Catalog<T>) -> Vec<String> {
+    fn assert_same_tables<T: DeserializeOwned>(files: &[&str], catalog: &Catalog<T>) {
         let whole: BTreeMap<String, T> = toml::from_str(&files.concat()).unwrap();
-        assert!(whole.keys().eq(catalog.tables.keys()));
+        assert!(whole.keys().eq(catalog.names()));
         assert!(whole.keys().all(|name| catalog.get(name).is_some()));
-        whole.into_keys().collect()
     }
 
     #[test]
     fn tables_parse_alone_as_they_do_together() {
-        assert!(!names_of(family_files!("remedies"), &REMEDIES).is_empty());
-        assert!(!names_of(family_files!("pages"), &PAGES).is_empty());
+        assert_same_tables(family_files!("remedies"), &REMEDIES);
+        assert_same_tables(family_files!("pages"), &PAGES);
     }
 }

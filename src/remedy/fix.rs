@@ -61,7 +61,7 @@ impl Fix {
         let shell = if text.commands.is_empty() && !text.powershell.is_empty() { Shell::Powershell } else { shell };
         let lines =
             if shell == Shell::Powershell && !text.powershell.is_empty() { &text.powershell } else { &text.commands };
-        let mut commands: Vec<String> = lines.iter().map(|line| self.fill(line)).collect();
+        let mut commands: Vec<String> = lines.iter().map(|line| self.fill(line.trim())).collect();
         let mut env = std::collections::BTreeMap::new();
         for command in &mut commands {
             if let Some((name, value)) = exported(command) {
@@ -118,9 +118,12 @@ fn is_operand(text: &str) -> bool {
     (1..=MAX_VALUE_LENGTH).contains(&text.len()) && !text.starts_with('-')
 }
 
-/// The name and value in `export NAME="value"`.
+/// The name and value in `export NAME="value"` or `$env:NAME = "value"`.
 fn exported(command: &str) -> Option<(&str, &str)> {
-    let (name, quoted) = command.strip_prefix("export ")?.split_once('=')?;
+    let (name, quoted) = match command.strip_prefix("$env:") {
+        Some(assignment) => assignment.split_once(" = ")?,
+        None => command.strip_prefix("export ")?.split_once('=')?,
+    };
     Some((name, quoted.strip_prefix('"')?.strip_suffix('"')?))
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::catalog::{NOTICES, PAGES};
 use super::families;
 use super::system::System;
-use crate::{Code, Diagnosis, Environment, Remedy};
+use crate::{Code, Diagnosis, Environment, Impact, Remedy};
 
 impl Code {
     /// The diagnosis or notice of that name.
@@ -62,7 +62,7 @@ impl Code {
     pub fn remedies(&self) -> Vec<Remedy> {
         let Some(diagnosis) = Diagnosis::blank(self.as_str()) else { return Vec::new() };
         let environment = Environment::default();
-        let system = System::new(&environment);
+        let system = System::new(&environment, Impact::Fatal);
         families::advise(&diagnosis, &system).map(|advice| advice.remedies(&system)).unwrap_or_default()
     }
 

@@ -9,14 +9,18 @@ mod fix;
 mod lookup;
 mod prose;
 mod system;
+#[cfg(test)]
+mod tests;
+mod versions;
 
 use self::system::System;
 use crate::{Diagnosis, Report};
 
 /// Refines the environment from the version tables, and fills in what is said of each finding and notice.
 pub(crate) fn complete(report: &mut Report) {
-    let system = System::new(&report.environment);
+    versions::refine(&mut report.environment);
     for finding in &mut report.findings {
+        let system = System::new(&report.environment, finding.impact);
         let is_written_by_site = matches!(finding.diagnosis, Diagnosis::Custom { .. }) && !finding.summary.is_empty();
         if !is_written_by_site && let Some(advice) = families::advise(&finding.diagnosis, &system) {
             advice.apply(finding, &system);

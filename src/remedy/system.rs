@@ -1,15 +1,64 @@
 //! The questions that remedies ask about a log's system.
 
-use crate::{Environment, Os, Platform, Shell};
+use super::versions::{CudaRange, Release, Series, series};
+use crate::{Component, Environment, Impact, Os, Platform, Shell, Version};
+
+/// The last TensorFlow that uses a GPU on native Windows.
+pub(super) const LAST_WINDOWS_GPU: Series = (2, 10);
+
+/// The first TensorFlow that has the `[and-cuda]` extra, and looks for CUDA in pip's folders.
+pub(super) const FIRST_PIP_CUDA: Series = (2, 14);
 
 /// The system that remedies are written for.
 pub(super) struct System<'a> {
     pub(super) environment: &'a Environment,
+    /// What the finding in hand did to the run.
+    pub(super) impact: Impact,
+    /// The TensorFlow releases that fit the log, the oldest first. All of them fit a log that tells nothing.
+    releases: Vec<&'static Release>,
 }
 
 impl<'a> System<'a> {
-    pub(super) fn new(environment: &'a Environment) -> Self {
-        Self { environment }
+    pub(super) fn new(environment: &'a Environment, impact: Impact) -> Self {
+        let mut system = Self { environment, impact, releases: Vec::new() };
+        if system.may_be_tensorflow() {
+            system.releases = Release::all().iter().collect();
+        }
+        if let Some(version) = &environment.tensorflow {
+            // A release after the table's last is most like that one.
+            system.releases.retain(|release| series(&release.version) <= series(version));
+            system.releases = system.releases.pop().into_iter().collect();
+        }
+        if let Some(range) = &environment.tensorflow_range {
+            system.narrow(|release| release.is_within(range));
+        }
+        if let Some(python) = &environment.python {
+            system.narrow(|release| release.runs_on(python));
+        }
+        system
+    }
+
+    /// The same system, known to load these libraries too.
+    pub(super) fn loading(&self, libraries: Option<CudaRange>) -> Self {
+        let mut system = Self { releases: self.releases.clone(), ..*self };
+        if let Some(libraries) = libraries {
+            system.releases.retain(|release| release.loads(libraries));
+            // A build by conda or NVIDIA: it needs what the official release with these libraries needs.
+            if system.releases.is_empty() && self.may_be_tensorflow() {
+                system.releases = Release::all().iter().filter(|release| release.loads(libraries)).collect();
+            }
+        }
+        if self.is_windows() {
+            system.narrow(|release| series(&release.version) <= LAST_WINDOWS_GPU);
+        }
+        system
+    }
+
+    /// Keeps the releases that fit, unless that leaves none.
+    fn narrow(&mut self, fits: impl Fn(&Release) -> bool) {
+        if self.releases.iter().any(|release| fits(release)) {
+            self.releases.retain(|release| fits(release));
+        }
     }
 
     pub(super) fn has(&self, platform: Platform) -> bool {
@@ -20,7 +69,68 @@ impl<'a> System<'a> {
         self.environment.os == Some(Os::Windows)
     }
 
+    pub(super) fn is_macos(&self) -> bool {
+        self.environment.os == Some(Os::Macos)
+    }
+
     pub(super) fn shell(&self) -> Shell {
         if self.is_windows() { Shell::Powershell } else { Shell::Posix }
+    }
+
+    pub(super) fn is_jax(&self) -> bool {
+        self.environment.framework == Some(Component::Jax)
+    }
+
+    pub(super) fn is_pytorch(&self) -> bool {
+        self.environment.framework == Some(Component::Pytorch)
+    }
+
+    pub(super) fn may_be_tensorflow(&self) -> bool {
+        !self.is_jax() && !self.is_pytorch()
+    }
+
+    /// The newest TensorFlow that fits the log.
+    pub(super) fn latest_release(&self) -> Option<&'static Release> {
+        self.releases.last().copied()
+    }
+
+    /// The TensorFlow release, if only one fits.
+    pub(super) fn only_release(&self) -> Option<&'static Release> {
+        self.latest_release().filter(|_| self.releases.len() == 1)
+    }
+
+    /// Whether it is surely a TensorFlow before `release`.
+    pub(super) fn is_tensorflow_before(&self, release: Series) -> bool {
+        self.latest_release().is_some_and(|latest| series(&latest.version) < release)
+    }
+
+    /// Whether it is TensorFlow, and surely `release` or later.
+    pub(super) fn is_tensorflow_from(&self, release: Series) -> bool {
+        self.releases.first().is_some_and(|earliest| series(&earliest.version) >= release)
+    }
+
+    pub(super) fn is_python_from(&self, release: Series) -> bool {
+        self.environment.python.as_ref().is_some_and(|python| series(python) >= release)
+    }
+
+    /// The CUDA release that the framework was built for, or only its major number.
+    pub(super) fn cuda(&self) -> Option<Version> {
+        let ends = self.releases.first().zip(self.releases.last()).filter(|_| !self.has(Platform::Jetson));
+        let of_releases = ends.filter(|(first, last)| first.cuda.major() == last.cuda.major()).map(|(first, last)| {
+            if first.cuda == last.cuda { first.cuda.clone() } else { Version::from_numbers(&[first.cuda.major()]) }
+        });
+        match (self.environment.cuda.clone(), of_releases) {
+            (Some(logged), Some(built)) if logged.minor().is_none() && logged.major() == built.major() => Some(built),
+            (logged, built) => logged.or(built),
+        }
+    }
+
+    /// The major number in the names of NVIDIA's wheels: 12, unless the log shows another.
+    pub(super) fn cuda_major(&self) -> u64 {
+        self.cuda().map_or(12, |cuda| cuda.major())
+    }
+
+    pub(super) fn compute_capability(&self) -> Option<&'a Version> {
+        self.environment.gpus.iter().find_map(|gpu| gpu.compute_capability.as_ref())
     }
 }

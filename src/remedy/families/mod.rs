@@ -1,12 +1,32 @@
 //! Which remedies a diagnosis gets, and in what order: one file for each family of diagnoses.
 
+mod driver;
+mod kernels;
+mod libraries;
+mod memory;
+mod packages;
 mod process;
+mod program;
+mod xla;
 
 use super::advice::Advice;
 use super::system::System;
 use crate::Diagnosis;
 
+type Family = fn(&Diagnosis, &System) -> Option<Advice>;
+
+const FAMILIES: [Family; 8] = [
+    xla::advise,
+    libraries::advise,
+    packages::advise,
+    driver::advise,
+    memory::advise,
+    kernels::advise,
+    process::advise,
+    program::advise,
+];
+
 /// The advice for a diagnosis, unless it comes from a later release.
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
-    process::advise(diagnosis, system)
+    FAMILIES.iter().find_map(|family| family(diagnosis, system))
 }

@@ -1,0 +1,171 @@
+//! The XLA compiler and the tools that it runs.
+
+use crate::remedy::advice::Advice;
+use crate::remedy::fix::{Fix, fix, is_word};
+use crate::remedy::prose::{list, naming, phrase, quoted_or};
+use crate::remedy::system::{FIRST_PIP_CUDA, System};
+use crate::remedy::versions::{Architecture, cuda_for_ptx};
+use crate::{Diagnosis, Platform, Retry, Version};
+
+/// XLA passes over this release of `ptxas` as if it were absent.
+const MISCOMPILING_PTXAS: &str = "12.3.103";
+
+pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
+    Some(match diagnosis {
+        Diagnosis::LibdeviceNotFound { searched, .. } => libdevice(searched, system),
+        Diagnosis::PtxasNotFound { searched } => ptxas_missing(searched, system),
+        Diagnosis::PtxasIncompatible { version, target } => ptxas_incompatible(version, target.as_deref(), system),
+        Diagnosis::XlaUnsupportedOp { op } => {
+            Advice::new(format!("XLA cannot compile {}.", quoted_or(op, "one of the ops or shapes in this function")))
+                .then_if(system.may_be_tensorflow(), "turn-off-jit")
+                .then("static-shapes")
+        }
+        Diagnosis::XlaFlagInvalid { variable, flags } => invalid_flags(variable.as_deref(), flags),
+        Diagnosis::JitCompilationFailed { op } => {
+            Advice::new(format!("XLA failed to compile GPU code{}. The log does not show why.", naming(" for {}", op)))
+                .then("show-compiler-warnings")
+                .then_if(uses_pip_cuda(&[], system), libdevice_wheel(&[], system))
+                .then_if(system.may_be_tensorflow(), "turn-off-jit")
+                .retry(Retry::Unknown)
+        }
+        _ => return None,
+    })
+}
+
+/// Whether this build looks in pip's folders by itself: the search list tells, or else the release.
+fn uses_pip_cuda(searched: &[String], system: &System) -> bool {
+    if system.is_windows() || system.has(Platform::Jetson) {
+        return false;
+    }
+    if searched.is_empty() {
+        return system.is_jax() || system.is_tensorflow_from(FIRST_PIP_CUDA);
+    }
+    searched.iter().any(|folder| folder.contains("nvidia/cuda_nvcc") || folder.contains("nvidia/cu13"))
+}
+
+/// The major CUDA release. Some builds list their own toolkit's folder among those searched.
+fn cuda_major(searched: &[String], system: &System) -> u64 {
+    let lists = |part: &str| searched.iter().any(|folder| folder.contains(part));
+    match (lists("nvidia/cu13"), lists("/cuda-11.")) {
+        (true, _) => 13,
+        (_, true) => 11,
+        _ => system.cuda_major(),
+    }
+}
+
+/// The wheel that holds `ptxas`. There is none before CUDA 11.
+fn nvcc_wheel(cuda_major: u64) -> &'static str {
+    match cuda_major {
+        ..=11 => "nvidia-cuda-nvcc-cu11",
+        12 => "nvidia-cuda-nvcc-cu12",
+        _ => "nvidia-cuda-nvcc",
+    }
+}
+
+/// The folder under `nvidia/` that the compiler's wheels install into.
+fn wheel_folder(cuda_major: u64) -> &'static str {
+    if cuda_major >= 13 { "cu13" } else { "cuda_nvcc" }
+}
+
+fn libdevice_wheel(searched: &[String], system: &System) -> Fix {
+    let major = cuda_major(searched, system);
+    let package = if major >= 13 { "nvidia-nvvm" } else { nvcc_wheel(major) };
+    fix("install-libdevice-wheel").with("package", package).with("folder", wheel_folder(major))
+}
+
+/// For a build that does not look in pip's folders: the wheel in a folder of its own, and the flag.
+fn private_toolkit(searched: &[String], system: &System) -> Fix {
+    // A build that searched no pip folder is older than TensorFlow 2.14, and so than CUDA 12.
+    let major = if searched.is_empty() { system.cuda_major().min(12) } else { 11 };
+    fix("download-xla-toolkit").with("package", nvcc_wheel(major))
+}
+
+fn libdevice(searched: &[String], system: &System) -> Advice {
+    let places = match searched.iter().filter(|folder| !folder.trim().is_empty()).count() {
+        0 | 1 => String::new(),
+        count => format!(" It is in none of the {count} directories searched."),
+    };
+    let advice = Advice::new(format!(
+        "XLA cannot find `libdevice.10.bc`, the CUDA math library that it needs to compile GPU code.{places}"
+    ));
+    if system.is_windows() {
+        return advice.then("copy-libdevice-here").then(private_toolkit(searched, system));
+    }
+    let uses_pip = uses_pip_cuda(searched, system);
+    let is_keras_2_with_xla = system.is_tensorflow_from((2, 11)) && system.is_tensorflow_before((2, 16));
+    advice
+        .then_if(uses_pip, libdevice_wheel(searched, system))
+        .then_if(uses_pip && system.has(Platform::Conda), "install-nvcc-conda")
+        .then("point-xla-at-libdevice")
+        .then_if(!uses_pip && !system.has(Platform::Jetson), private_toolkit(searched, system))
+        .then_if(is_keras_2_with_xla, "legacy-optimizer")
+}
+
+fn ptxas_missing(searched: &[String], system: &System) -> Advice {
+    let uses_pip = uses_pip_cuda(searched, system);
+    Advice::new("XLA cannot find or run `ptxas`, the CUDA assembler that turns its output into GPU code.")
+        .then_if(uses_pip, fix("install-ptxas-wheel").with("package", nvcc_wheel(cuda_major(searched, system))))
+        .then_if(system.has(Platform::Container), "use-devel-image")
+        .then_if(system.has(Platform::Conda) && !system.is_windows() && system.cuda_major() == 12, "install-nvcc-conda")
+        .then_if(!uses_pip && system.has(Platform::Conda), private_toolkit(searched, system))
+        .then("put-toolkit-on-path")
+        .then_if(
+            !uses_pip && !system.has(Platform::Conda) && !system.has(Platform::Jetson),
+            private_toolkit(searched, system),
+        )
+}
+
+fn ptxas_incompatible(version: &Option<Version>, target: Option<&str>, system: &System) -> Advice {
+    let needed = target.and_then(|target| cuda_for_target(target, system));
+    let release = phrase(" {}", version);
+    let summary = if version.as_ref().is_some_and(|version| version.as_str() == MISCOMPILING_PTXAS) {
+        format!("`ptxas`{release} has a known bug, so XLA refuses it.")
+    } else {
+        format!(
+            "the `ptxas`{release} that XLA found is too old for {}.{}",
+            quoted_or(&target, "this GPU or this build"),
+            phrase(" That needs CUDA {} or later.", &needed)
+        )
+    };
+    let major = needed.as_ref().map_or(0, Version::major).max(system.cuda_major());
+    let package = format!("{}{}", nvcc_wheel(major), phrase(">={}", &needed));
+    Advice::new(summary).then("remove-old-ptxas").then_if(
+        !system.has(Platform::Jetson),
+        fix("upgrade-ptxas-wheel").with("package", package).with("folder", wheel_folder(major)),
+    )
+}
+
+/// The first CUDA release that knows a target such as `sm_90a`, or a PTX version or capability such as `8.6`.
+fn cuda_for_target(target: &str, system: &System) -> Option<Version> {
+    let for_gpu = |capability: &Version| Architecture::of(capability).map(|gpu| gpu.first_cuda);
+    if let Some(number) = target.strip_prefix("sm_") {
+        let number: u64 = number.trim_end_matches(char::is_alphabetic).parse().ok()?;
+        return for_gpu(&Version::from_numbers(&[number / 10, number % 10]));
+    }
+    let version = Version::parse(target)?;
+    match (for_gpu(&version), cuda_for_ptx(target)) {
+        (Some(cuda), _) if system.compute_capability() == Some(&version) => Some(cuda),
+        // It could be either, and they need different releases.
+        (Some(_), Some(_)) => None,
+        (gpu, ptx) => gpu.or(ptx),
+    }
+}
+
+fn invalid_flags(variable: Option<&str>, flags: &[String]) -> Advice {
+    let variable = if variable == Some("TF_XLA_FLAGS") { "TF_XLA_FLAGS" } else { "XLA_FLAGS" };
+    let names: Option<Vec<&str>> = flags.iter().flat_map(|flag| flag.split_whitespace()).map(flag_name).collect();
+    let removal = names.filter(|names| !names.is_empty()).map(|names| {
+        let other = if variable == "XLA_FLAGS" { "TF_XLA_FLAGS" } else { "XLA_FLAGS" };
+        fix("remove-xla-flags").with("variable", variable).with("other", other).with("names", names.join("|"))
+    });
+    let refused = list(flags).unwrap_or_else(|| "a flag".to_owned());
+    Advice::new(format!("`{variable}` holds {refused}, which this release of XLA does not accept."))
+        .then_all(removal)
+        .then(fix("clear-xla-flags").with("variable", variable))
+}
+
+/// The name in `--name=value`, if it can stand in a regular expression as it is.
+fn flag_name(flag: &str) -> Option<&str> {
+    let name = flag.strip_prefix("--")?.split('=').next()?;
+    (is_word(name) && !name.contains(['.', '+'])).then_some(name)
+}

@@ -1,0 +1,48 @@
+//! What is known of releases: the tables under `data/versions/`, and what follows from them.
+
+mod libraries;
+mod nvidia;
+mod refine;
+mod tensorflow;
+
+pub(super) use self::libraries::CudaRange;
+pub(super) use self::nvidia::{Architecture, Drivers, cuda_for_ptx, jetpack_with_cuda};
+pub(super) use self::refine::refine;
+pub(super) use self::tensorflow::{Release, working_and_cuda};
+use crate::Version;
+
+/// Major and minor, the precision of the tables.
+pub(super) type Series = (u64, u64);
+
+pub(super) fn series(version: &Version) -> Series {
+    (version.major(), version.minor().unwrap_or(0))
+}
+
+/// The rows of a table with `N` columns. A dash, which is no [`Version`], stands for no value.
+fn rows<const N: usize>(table: &'static str) -> impl Iterator<Item = [&'static str; N]> {
+    let lines = table.lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| line.split_whitespace().collect::<Vec<_>>().try_into().ok())
+}
+
+/// The package that provides a Python module.
+pub(super) fn package_of_module(module: &str) -> Option<&'static str> {
+    rows(include_str!("../../../data/versions/modules.txt"))
+        .find(|[name, _]| *name == module)
+        .map(|[_, package]| package)
+}
+
+#[cfg(test)]
+mod tests {
+    /// A row with a column too many or too few would be skipped in silence.
+    #[test]
+    fn every_row_has_the_columns_of_its_heading() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("data/versions");
+        for file in std::fs::read_dir(folder).unwrap() {
+            let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+            let mut lines = text.lines().skip_while(|line| !line.is_empty()).skip(1);
+            let columns = lines.next().unwrap().split_whitespace().count() - 1;
+            assert!(text.contains("Source") || text.contains("model-written"));
+            lines.for_each(|line| assert_eq!(line.split_whitespace().count(), columns, "{line}"));
+        }
+    }
+}

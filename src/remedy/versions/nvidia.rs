@@ -1,0 +1,68 @@
+//! NVIDIA's drivers, GPUs and toolkits.
+
+use super::{rows, series};
+use crate::Version;
+
+/// The drivers for one CUDA release on one operating system.
+pub(in crate::remedy) struct Drivers {
+    /// The one that came with it.
+    pub(in crate::remedy) matching: Version,
+    /// The oldest that it runs on, without the driver's PTX compiler.
+    pub(in crate::remedy) oldest: Version,
+}
+
+impl Drivers {
+    /// A bare major number stands for its first release.
+    pub(in crate::remedy) fn for_cuda(cuda: &Version, is_windows: bool) -> Option<Self> {
+        Self::all(is_windows).find(|(known, _)| series(known) == series(cuda)).map(|(_, drivers)| drivers)
+    }
+
+    /// The newest CUDA release that came with this driver or an older one.
+    pub(in crate::remedy) fn newest_cuda(driver: &Version, is_windows: bool) -> Option<Version> {
+        Self::all(is_windows).filter(|(_, drivers)| drivers.matching <= *driver).map(|(cuda, _)| cuda).last()
+    }
+
+    fn all(is_windows: bool) -> impl Iterator<Item = (Version, Self)> {
+        let table = rows(include_str!("../../../data/versions/drivers.txt"));
+        table.filter_map(move |[cuda, linux, windows, oldest_linux, oldest_windows]| {
+            let (matching, oldest) = if is_windows { (windows, oldest_windows) } else { (linux, oldest_linux) };
+            Some((Version::parse(cuda)?, Self { matching: Version::parse(matching)?, oldest: Version::parse(oldest)? }))
+        })
+    }
+}
+
+/// What supports the GPUs of one compute capability.
+pub(in crate::remedy) struct Architecture {
+    pub(in crate::remedy) name: Option<&'static str>,
+    pub(in crate::remedy) first_cuda: Version,
+    pub(in crate::remedy) last_cuda: Option<Version>,
+    pub(in crate::remedy) last_driver: Option<Version>,
+}
+
+impl Architecture {
+    pub(in crate::remedy) fn of(capability: &Version) -> Option<Self> {
+        let [_, name, first_cuda, last_cuda, last_driver] = rows::<5>(include_str!("../../../data/versions/gpus.txt"))
+            .find(|[known, ..]| *known == capability.as_str())?;
+        Some(Self {
+            name: (name != "-").then_some(name),
+            first_cuda: Version::parse(first_cuda)?,
+            last_cuda: Version::parse(last_cuda),
+            last_driver: Version::parse(last_driver),
+        })
+    }
+}
+
+/// The first CUDA toolkit that reads a PTX version.
+pub(in crate::remedy) fn cuda_for_ptx(ptx: &str) -> Option<Version> {
+    let [_, cuda] = rows(include_str!("../../../data/versions/ptx.txt")).find(|[known, _]| *known == ptx)?;
+    Version::parse(cuda)
+}
+
+/// The JetPack releases that ship a CUDA release, or any of a bare major number, as "4.2 to 4.3".
+pub(in crate::remedy) fn jetpack_with_cuda(cuda: &Version) -> Option<String> {
+    let fits = |known: Version| known.major() == cuda.major() && cuda.minor().is_none_or(|_| known == *cuda);
+    let table = rows::<3>(include_str!("../../../data/versions/jetpack.txt"));
+    let found: Vec<[&str; 3]> = table.filter(|[known, ..]| Version::parse(known).is_some_and(fits)).collect();
+    let ([_, first, _], [_, _, last]) = (found.first()?, found.last()?);
+    Some(if first == last { (*first).to_owned() } else { format!("{first} to {last}") })
+}

@@ -1,0 +1,68 @@
+//! TensorFlow's official releases.
+
+use once_cell::sync::Lazy;
+
+use super::{CudaRange, rows, series};
+use crate::{Version, VersionRange};
+
+static RELEASES: Lazy<Vec<Release>> =
+    Lazy::new(|| rows(include_str!("../../../data/versions/tensorflow.txt")).filter_map(Release::from_row).collect());
+
+/// What one release was built and tested with.
+pub(in crate::remedy) struct Release {
+    pub(in crate::remedy) version: Version,
+    pub(in crate::remedy) first_python: Version,
+    pub(in crate::remedy) last_python: Version,
+    pub(in crate::remedy) cuda: Version,
+    pub(in crate::remedy) cudnn: Version,
+    pub(in crate::remedy) numpy_below: Option<Version>,
+    pub(in crate::remedy) lowest_gpu: Option<Version>,
+}
+
+impl Release {
+    /// Every release, the oldest first.
+    pub(in crate::remedy) fn all() -> &'static [Self] {
+        &RELEASES
+    }
+
+    pub(in crate::remedy) fn of(version: &Version) -> Option<&'static Self> {
+        Self::all().iter().find(|release| series(&release.version) == series(version))
+    }
+
+    pub(in crate::remedy) fn is_within(&self, range: &VersionRange) -> bool {
+        let own = series(&self.version);
+        range.earliest.as_ref().is_none_or(|earliest| series(earliest) <= own)
+            && range.latest.as_ref().is_none_or(|latest| own <= series(latest))
+    }
+
+    pub(in crate::remedy) fn runs_on(&self, python: &Version) -> bool {
+        (series(&self.first_python)..=series(&self.last_python)).contains(&series(python))
+    }
+
+    pub(in crate::remedy) fn loads(&self, libraries: CudaRange) -> bool {
+        libraries.admits(&self.cuda, &self.cudnn)
+    }
+
+    fn from_row([version, first_python, last_python, cuda, cudnn, numpy_below, lowest_gpu]: [&str; 7]) -> Option<Self> {
+        Some(Self {
+            version: Version::parse(version)?,
+            first_python: Version::parse(first_python)?,
+            last_python: Version::parse(last_python)?,
+            cuda: Version::parse(cuda)?,
+            cudnn: Version::parse(cudnn)?,
+            numpy_below: Version::parse(numpy_below),
+            lowest_gpu: Version::parse(lowest_gpu),
+        })
+    }
+}
+
+/// The release to move to, if this one's `[and-cuda]` extra is broken. `version` may lack its patch number.
+pub(in crate::remedy) fn working_and_cuda(version: &Version) -> Option<&'static str> {
+    let is_meant = |broken: &str| match version.patch() {
+        Some(_) => broken == version.as_str(),
+        None => broken.rsplit_once('.').is_some_and(|(series, _)| series == version.as_str()),
+    };
+    rows(include_str!("../../../data/versions/and-cuda.txt"))
+        .find(|[broken, _]| is_meant(broken))
+        .map(|[_, working]| working)
+}
