@@ -40,6 +40,10 @@ mod rules;
 #[cfg(test)]
 mod schema;
 
+#[cfg(doc)]
+#[doc = include_str!("../docs/diagnoses.md")]
+pub mod diagnoses {}
+
 pub use crate::analyzer::Analyzer;
 pub use crate::classify::Classifier;
 pub use crate::diagnosis::{

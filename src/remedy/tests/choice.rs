@@ -176,5 +176,8 @@ fn what_a_site_rule_wrote_is_kept() {
     };
     let mut report = Report { notices: vec![notice("Ours."), notice("")], ..Report::default() };
     crate::remedy::complete(&mut report);
-    assert!(report.notices[0].summary == "Ours." && Some(report.notices[1].summary.as_str()) == report.notices[1].code.explanation());
+    assert!(
+        report.notices[0].summary == "Ours."
+            && Some(report.notices[1].summary.as_str()) == report.notices[1].code.explanation()
+    );
 }
