@@ -8,6 +8,9 @@ use tensordiag::{Effect, Event, EventKind, Options, Origin, Parser, Record, Rule
 /// How far into a line a log prefix is looked for.
 const MAX_WRAPPER: usize = 512;
 
+/// Parts of the progress bars of Keras and tqdm.
+const BAR_SIGNS: [&str; 6] = ["[=", "[>", "[..", "━", "%|", "/step"];
+
 /// A word that no log holds, and a rule that finds it alone on a cleaned line.
 const MARKER: &str = "tensordiagmarker";
 static MARKER_RULE: LazyLock<Options> = LazyLock::new(|| {
@@ -32,9 +35,51 @@ impl Judge {
     fn holds_only_notices(&self, line: &[u8]) -> bool {
         let events = parse(line, &self.options);
         let Some(first) = events.iter().find(|event| is_notice(event)) else { return false };
-        let start = first.span.map_or(0, |span| span.start as usize);
-        events.iter().all(|event| is_notice(event) || says_nothing(event)) && is_wrapper(before_message(line, start))
+        if !events.iter().all(|event| is_notice(event) || says_nothing(event)) {
+            return false;
+        }
+        let (head, message) = line.split_at(first.span.map_or(0, |span| span.start as usize).min(line.len()));
+        match log_prefix(line, head.len()) {
+            Some(prefix) => is_wrapper(&line[..prefix]),
+            None => is_wrapper(head) && self.begins_with(message, first),
+        }
     }
+
+    /// Whether a message without a log prefix is the notice from its first word.
+    ///
+    /// An event spans the whole message, so the matched phrase is found by cutting from both ends.
+    fn begins_with(&self, message: &[u8], notice: &Event) -> bool {
+        let holds = |part| parse(part, &self.options).iter().any(|event| event.kind == notice.kind);
+        let offsets = Vec::from_iter(0..message.len());
+        let end = offsets.partition_point(|&end| !holds(&message[..end]));
+        let start = offsets[..end].partition_point(|&start| holds(&message[start..end])).saturating_sub(1);
+        let (lead, phrase) = (String::from_utf8_lossy(&message[..start]), &message[start..]);
+        match notice.kind {
+            // A site's pattern may name any part of its line.
+            EventKind::SiteRule { .. } => !BAR_SIGNS.iter().any(|sign| lead.contains(sign)),
+            _ => is_label(&lead) || (phrase.first().is_some_and(u8::is_ascii_lowercase) && opens_sentence(&lead)),
+        }
+    }
+}
+
+/// Nothing, `WARNING:`, or a tool's name and a level, as in `ptxas warning :`.
+fn is_label(lead: &str) -> bool {
+    let is_level = |word: &str| ["info", "warning", "error"].iter().any(|level| word.eq_ignore_ascii_case(level));
+    match Vec::from_iter(lead.split([' ', ':']).filter(|word| !word.is_empty()))[..] {
+        [] => true,
+        [level] => is_level(level),
+        [tool, level] => is_level(level) && level != level.to_uppercase() && opens_sentence(tool),
+        _ => false,
+    }
+}
+
+/// Plain words, or one quoted name: no counter, measurement or bar.
+fn opens_sentence(lead: &str) -> bool {
+    let is_plain = |word: &str| {
+        word.starts_with(char::is_alphabetic) && word.chars().all(|it| it.is_alphanumeric() || "_-,:".contains(it))
+    };
+    let quoted = lead.trim().strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    quoted.is_some_and(|name| !name.contains([' ', '\''])) || lead.split_whitespace().all(is_plain)
 }
 
 fn parse(line: &[u8], options: &Options) -> Vec<Event> {
@@ -61,16 +106,14 @@ fn says_nothing(event: &Event) -> bool {
     matches!(event.kind, Routine { .. } | Startup { .. } | System { .. } | Status { .. })
 }
 
-/// What stands before the log prefix of the notice at `start`, or before the notice if it has none.
-fn before_message(line: &[u8], start: usize) -> &[u8] {
-    let start = start.min(line.len());
+/// Where the log prefix of the message at `start` begins.
+fn log_prefix(line: &[u8], start: usize) -> Option<usize> {
     let text = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let begins_record = |&at: &usize| {
         let rest = text.get(at..).unwrap_or_default();
         tensordiag::records(rest).next().is_some_and(|record| !has_glue_in_path(rest, &record))
     };
-    let prefix = std::iter::once(start).chain(0..start.min(MAX_WRAPPER)).find(begins_record);
-    &line[..prefix.unwrap_or(start)]
+    std::iter::once(start).chain(0..start.min(MAX_WRAPPER)).find(begins_record)
 }
 
 /// A Python warning begins with a path, which would swallow any text glued before it.

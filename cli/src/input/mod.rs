@@ -21,6 +21,9 @@ pub const CHUNK: usize = 64 * 1024;
 const EARLY_CHECK: u64 = 1 << 20;
 const LATE_CHECK: u64 = 257 << 20;
 
+/// A NUL in a chunk that starts this early makes an input look binary.
+const SNIFFED: u64 = 1024;
+
 /// Where a log comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -71,7 +74,7 @@ impl Input {
         let (mut log, mut analyzer) = (Log::new(self.open()), Analyzer::with_options(options));
         let (mut length, mut checkpoint) = (0, LATE_CHECK);
         while let Some(chunk) = log.next_chunk() {
-            if length == 0 && memchr::memchr(0, chunk).is_some() {
+            if length < SNIFFED && memchr::memchr(0, chunk).is_some() {
                 checkpoint = EARLY_CHECK;
             }
             analyzer.feed(chunk);

@@ -51,7 +51,7 @@ fn an_archive_gives_the_report_of_its_content() {
 fn a_cut_archive_is_diagnosed_as_far_as_it_goes() {
     let filler: String = (0..12_000_u64).map(|number| format!("{}\n", number.pow(3) % 999_999_999_989)).collect();
     for pack in PACKERS {
-        let packed = pack(format!("{filler}{MISSING_MODULE}{filler}").as_bytes());
+        let packed = pack(format!("{filler}{MISSING_MODULE}{filler}{filler}").as_bytes());
         let (status, report) = diagnose(&packed[..packed.len() * 9 / 10]);
         assert_eq!((status, answer(&report).as_str()), (1, Some("module-missing")));
         assert_eq!(report["warnings"][0]["code"], "truncated-archive");

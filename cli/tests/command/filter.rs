@@ -2,6 +2,9 @@ use std::io::Write;
 
 use crate::support::*;
 
+const ABSEIL: &str = "WARNING: All log messages before absl::InitializeLog() is called are written to STDERR\n";
+const PTX: &str = "'+ptx85' is not a recognized feature for this target (ignoring feature)\n";
+
 fn filtered(log: &str) -> String {
     let ran = Folder::new().with("job.log", log).run(&["filter", "job.log"]);
     assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
@@ -25,6 +28,19 @@ fn a_notice_goes_whatever_wraps_it() {
 }
 
 #[test]
+fn a_notice_without_a_log_prefix_goes() {
+    for notice in [
+        ABSEIL,
+        PTX,
+        "To enable the following instructions: AVX2 AVX512_VNNI, in other operations, rebuild TensorFlow with the \
+         appropriate compiler flags.\n",
+        "ptxas warning : Registers are spilled to local memory in function 'fusion', 8 bytes spill stores\n",
+    ] {
+        assert_eq!(filtered(&format!("{notice}[rank1]: {notice}")), "");
+    }
+}
+
+#[test]
 fn what_matters_stays() {
     let glued = |before: &str| format!("{before}{NOTICE}");
     for log in [
@@ -35,6 +51,11 @@ fn what_matters_stays() {
         glued("Loading weights..."),
         glued("[rank3]: saved"),
         "accuracy=0.93/opt/lib/x.py:3: DeprecationWarning: old is deprecated\n".into(),
+        format!("Epoch 1/5{ABSEIL}"),
+        format!("Loading weights{ABSEIL}"),
+        format!("Loading {ABSEIL}"),
+        format!(" 30%|███       | 3/10 {PTX}"),
+        format!("saved{PTX}"),
         "I keep seeing TF-TRT Warning: Could not find TensorRT in my job\n".into(),
         format!("Exception ignored in: <function Pool.__del__ at 0x7f00>\n{MISSING_MODULE}"),
         "2024-05-01 10:00:00.000000: E tensorflow/core/new.cc:7] Something that nobody has seen\n".into(),
@@ -58,9 +79,10 @@ fn a_notice_is_found_across_reads() {
 
 #[test]
 fn site_notices_go_and_site_findings_stay() {
-    let log = format!("Welcome to the cluster\n{EVICTED}");
+    let kept = format!("{EVICTED} 3/10 [==>....] Welcome to the cluster\n");
+    let log = format!("motd 1: Welcome to the cluster\n{kept}");
     let ran = Folder::new().with("site.toml", RULES).pipe(&["filter", "--rules", "site.toml"], log);
-    assert_eq!(ran.stdout, EVICTED);
+    assert_eq!(ran.stdout, kept);
 }
 
 #[test]
