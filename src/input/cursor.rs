@@ -27,11 +27,18 @@ impl<'a> Cursor<'a> {
                 b'9' => next.some(|byte| byte.is_ascii_digit())?,
                 b'A' => next.some(|byte| byte.is_ascii_alphabetic())?,
                 b'_' => next.some(|byte| byte == b' ')?,
-                _ => next.literal(&[symbol])?,
+                _ => next.byte(symbol)?,
             };
         }
         *self = next;
         Some(())
+    }
+
+    #[inline]
+    fn byte(&mut self, byte: u8) -> Option<&'a [u8]> {
+        let found = self.line.get(self.at..=self.at).filter(|found| found[0] == byte)?;
+        self.at += 1;
+        Some(found)
     }
 
     /// Passes `text` as it is.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use encoding_rs::{EUC_JP, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8};
+use encoding_rs::{DecoderResult, EUC_JP, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8};
 use memchr::memchr2;
 
 use super::guess::Guesser;
@@ -35,7 +35,7 @@ pub(super) fn decode(raw: &[u8], hint: Option<&'static Encoding>, text: &mut Str
     let hint = hint.filter(|encoding| encoding.is_ascii_compatible());
     let is_utf8 = hint == Some(UTF_8);
     let mut guesser = Guesser::new(raw);
-    let mut out = Decoded { text, map, at: 0, scratch: String::new() };
+    let mut out = Decoded { text, map, at: 0 };
     while let Some(rest) = raw.get(out.at..).filter(|rest| !rest.is_empty()) {
         let line = &rest[..memchr2(b'\n', b'\r', rest).map_or(rest.len(), |end| end + 1)];
         if let Ok(valid) = str::from_utf8(line) {
@@ -64,7 +64,6 @@ struct Decoded<'a> {
     map: &'a mut OffsetMap,
     /// How many raw bytes are decoded.
     at: usize,
-    scratch: String,
 }
 
 impl Decoded<'_> {
@@ -86,33 +85,28 @@ impl Decoded<'_> {
     /// Decodes a line, unless `encoding` does not fit it.
     fn legacy(&mut self, line: &[u8], encoding: &'static Encoding) -> bool {
         let mut decoder = encoding.new_decoder_without_bom_handling();
-        let mut decoded = std::mem::take(&mut self.scratch);
-        decoded.clear();
-        decoded.reserve(3 * line.len() + 4);
+        let mut decoded = String::with_capacity(3 * line.len() + 4);
         // Not being the last call, it leaves out a character that the end of the passage cuts.
-        let (result, _) = decoder.decode_to_string_without_replacement(line, &mut decoded, false);
-        let fits = result == encoding_rs::DecoderResult::InputEmpty;
-        if fits {
-            let end = self.at + line.len();
-            let (mut text, mut raw) = (decoded.as_str(), line);
-            while let Some(first) = text.chars().next().filter(|_| !raw.is_empty()) {
-                let ascii = run(text.as_bytes(), |byte| byte.is_ascii());
-                let (len, raw_len) = if ascii > 0 { (ascii, ascii) } else { (first.len_utf8(), width(raw, encoding)) };
-                let raw_len = raw_len.min(raw.len());
-                self.push(&text[..len], raw_len);
-                (text, raw) = (&text[len..], &raw[raw_len..]);
-            }
-            self.at = end;
+        if decoder.decode_to_string_without_replacement(line, &mut decoded, false).0 != DecoderResult::InputEmpty {
+            return false;
         }
-        self.scratch = decoded;
-        fits
+        let (start, is_single_byte) = (self.at, encoding.is_single_byte());
+        let mut done = 0;
+        for character in decoded.chars() {
+            let rest = &line[done.min(line.len() - 1)..];
+            let len = if is_single_byte || character.is_ascii() { 1 } else { width(rest, encoding).min(rest.len()) };
+            done = line.len() - rest.len() + len;
+            self.map.push(character.len_utf8(), start + done - len..start + done);
+        }
+        self.text.push_str(&decoded);
+        self.at += line.len();
+        true
     }
 }
 
-/// How many bytes the first character has, which is not ASCII.
+/// How many bytes the first character has, which is not ASCII, in an encoding of several bytes.
 fn width(raw: &[u8], encoding: &'static Encoding) -> usize {
     match raw {
-        _ if encoding.is_single_byte() => 1,
         [0x80, ..] => 1,
         [0xA1..=0xDF, ..] if encoding == SHIFT_JIS => 1,
         [0x8F, ..] if encoding == EUC_JP => 3,

@@ -4,7 +4,7 @@ use chardetng::EncodingDetector;
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GBK, IBM866, KOI8_R, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use once_cell::sync::Lazy;
 
-use super::search::{count, find};
+use super::search::{count, run};
 
 /// How many bytes outside ASCII are enough for a guess from one line alone.
 const ENOUGH: usize = 12;
@@ -13,7 +13,7 @@ const SAMPLE: usize = 256;
 
 /// How what shells and Windows say of a failure begins. A word is too short for statistics.
 static KNOWN_WORDS: Lazy<Vec<(Vec<u8>, &'static Encoding)>> = Lazy::new(|| {
-    let russian = "Убит Завершено Прерван Аварийный Ошибка Недопустимая Исключение Отказано Вбито Вбитий Припинено";
+    let russian = "Убит Завершено Прерван Аварийный Ошибка Недопустимая Исключение Отказано Вбит Припинено";
     let japanese = "強制終了 中止 コアダンプ バスエラー 浮動小数 指定された 例外コード 障害";
     let words = [
         (
@@ -31,7 +31,9 @@ static KNOWN_WORDS: Lazy<Vec<(Vec<u8>, &'static Encoding)>> = Lazy::new(|| {
     let encoded = |(encoding, words): (&'static Encoding, &'static str)| {
         words.split(' ').map(move |word| (encoding.encode(word).0.into_owned(), encoding))
     };
-    words.into_iter().flat_map(encoded).collect()
+    let mut known: Vec<_> = words.into_iter().flat_map(encoded).collect();
+    known.sort_by(|(one, _), (other, _)| one.cmp(other));
+    known
 });
 
 /// Guesses for the lines of one passage.
@@ -50,9 +52,12 @@ impl<'a> Guesser<'a> {
 
     /// The encoding of a line that is not UTF-8, or none if it only has stray bytes.
     pub(super) fn guess(&mut self, line: &[u8]) -> Option<&'static Encoding> {
-        let foreign = &line[find(line, 0, |byte| !byte.is_ascii())?..];
-        let starts = |word: &[u8]| word.first() == foreign.first() && foreign.starts_with(word);
-        if let Some((_, encoding)) = KNOWN_WORDS.iter().find(|(word, _)| starts(word)) {
+        let foreign = &line[run(line, |byte| byte.is_ascii())..];
+        // No word begins another, so only the last that sorts before the text can begin it.
+        let candidate = foreign
+            .get(3)
+            .and_then(|_| KNOWN_WORDS[..KNOWN_WORDS.partition_point(|(word, _)| word.as_slice() <= foreign)].last());
+        if let Some((_, encoding)) = candidate.filter(|(word, _)| foreign.starts_with(word)) {
             return Some(encoding);
         }
         let high = count(foreign, |byte| !byte.is_ascii());

@@ -42,9 +42,15 @@ pub(super) fn starts_log_prefix(text: &[u8]) -> bool {
         [b'I' | b'W' | b'E' | b'F', rest @ ..] => {
             run(rest, |byte| byte.is_ascii_digit()) >= 4 && Cursor::new(rest).shape("9 9:9:9.9_9 ").is_some()
         }
-        [b'1' | b'2', _, _, _, b'-', ..] => Cursor::new(text).shape("9-9-9 9:9:9.9: A ").is_some(),
-        _ => false,
+        _ => starts_tensorflow_time(text),
     }
+}
+
+/// Whether the text starts like `2024-05-23 10:15:01.123456: W `. Most lines that matter do, so it checks little.
+pub(super) fn starts_tensorflow_time(text: &[u8]) -> bool {
+    let marks = [(4, b'-'), (10, b' '), (19, b'.'), (26, b':'), (29, b' ')];
+    text.first_chunk::<30>()
+        .is_some_and(|head| head[0].is_ascii_digit() && marks.iter().all(|&(at, mark)| head[at] == mark))
 }
 
 /// Whether the text starts like `ValueError: ` or `tensorflow.errors.UnknownError: `.

@@ -17,8 +17,8 @@ struct Run {
     /// Where it starts in the new text.
     start: usize,
     from: Range<usize>,
-    /// It maps byte for byte. Otherwise each of its bytes stands for all of `from`.
-    copied: bool,
+    /// The lengths, new and old, of the parts that it consists of. Copied text has parts of one byte.
+    part: (usize, usize),
 }
 
 impl OffsetMap {
@@ -29,37 +29,36 @@ impl OffsetMap {
     }
 
     /// Notes that the next `len` bytes of the new text stand for `from`, which is not empty.
+    #[inline]
     pub(super) fn push(&mut self, len: usize, from: Range<usize>) {
         if len == 0 {
             return;
         }
-        let (start, copied) = (self.len, len == from.len());
+        let (start, part) = (self.len, if len == from.len() { (1, 1) } else { (len, from.len()) });
         self.len += len;
         if let Some(last) = self.runs.last_mut() {
-            if copied && last.copied && last.from.end == from.start {
+            if last.part == part && last.from.end == from.start {
                 last.from.end = from.end;
                 return;
             }
             self.reordered |= from.start < last.from.start;
         }
-        self.runs.push(Run { start, from, copied });
+        self.runs.push(Run { start, from, part });
     }
 
     /// The smallest range of the old text that holds the source of `range`, which is not empty.
     pub(super) fn back(&self, range: Range<usize>) -> Range<usize> {
         let index = |offset: usize| self.runs.partition_point(|run| run.start <= offset).saturating_sub(1);
         let runs = self.runs.get(index(range.start)..=index(range.end.saturating_sub(1))).unwrap_or_default();
-        let part = |run: &Run| {
-            if !run.copied {
-                return run.from.clone();
-            }
-            let moved = |offset: usize| (run.from.start + offset.saturating_sub(run.start)).min(run.from.end);
-            moved(range.start)..moved(range.end)
+        let source = |run: &Run| {
+            let (new, old) = run.part;
+            let moved = |parts: usize| (run.from.start + parts * old).min(run.from.end);
+            moved(range.start.saturating_sub(run.start) / new)..moved(range.end.saturating_sub(run.start).div_ceil(new))
         };
         match runs {
             [] => 0..0,
-            [first, .., last] if !self.reordered => part(first).start..part(last).end,
-            _ => runs.iter().map(part).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default(),
+            [first, .., last] if !self.reordered => source(first).start..source(last).end,
+            _ => runs.iter().map(source).reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memchr;
 
 use super::offsets::OffsetMap;
@@ -46,7 +46,8 @@ impl Passage {
             raw = &self.without_nuls;
         }
         let [latest, spare] = &mut self.drafts;
-        let unchanged = str::from_utf8(raw).ok();
+        let valid = UTF_8.decode_without_bom_handling_and_without_replacement(raw);
+        let unchanged = valid.as_deref();
         if unchanged.is_none() {
             decode::decode(raw, encoding, latest, self.trail.extend());
         }

@@ -1,7 +1,7 @@
 //! Removes terminal codes, and turns whatever starts a line afresh into a line feed.
 
 use super::rewrite::Rewriter;
-use super::search::{find, run};
+use super::search::{among, find, run};
 
 const ESC: u8 = 0x1B;
 const BACKSPACE: u8 = 0x08;
@@ -13,12 +13,11 @@ const LONGEST_COMMAND: usize = 2048;
 /// Leaves no ASCII control character but line feeds and tabs.
 pub(super) fn clean(out: &mut Rewriter<'_>) {
     let bytes = out.text().as_bytes();
-    let is_special = |byte: u8| {
-        ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte == b'[') | (byte == b'#')
-    };
+    let is_layout = |byte: u8| u8::from(byte.wrapping_sub(b'\t') < 2);
+    let special = |byte: u8| (byte.saturating_sub(0x1F) | is_layout(byte)).min(among(byte, b"\x7F[#"));
     let mut has_reset = None;
     let mut from = 0;
-    while let Some(at) = find(bytes, from, is_special) {
+    while let Some(at) = find(bytes, from, special) {
         let rest = &bytes[at..];
         let edit = match rest[0] {
             b'[' => {
@@ -104,10 +103,13 @@ fn damaged_sequence(out: &mut Rewriter<'_>, at: usize, has_reset: &mut Option<bo
     let text = out.text();
     let (before, body) = (&text.as_bytes()[out.done().min(at)..at], &text.as_bytes()[at + 1..]);
     let Some((len, with)) = control_sequence(body) else { return };
+    if !matches!(body[len - 1], b'm' | b'A'..=b'K' | b'h' | b'l') {
+        return;
+    }
     let (sequence, after) = body.split_at(len);
     let shown = SHOWN_ESCAPES.iter().find(|shown| before.ends_with(shown.as_bytes())).map(|shown| shown.len());
     let is_sequence = match (sequence, after) {
-        ([.., b'm' | b'A'..=b'K' | b'h' | b'l'], _) if shown.is_some() => true,
+        _ if shown.is_some() => true,
         // `[5m]` and `[10ms]` are durations.
         (_, [b']', ..] | [b's', b']', ..]) => false,
         (b"0m" | b"00m" | b"?25l" | b"?25h", _) => true,

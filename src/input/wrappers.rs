@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cursor::Cursor;
+use super::landmark::starts_tensorflow_time;
 
 /// How many wrappers are taken off one line.
 pub(super) const DEEPEST: usize = 6;
@@ -43,6 +44,7 @@ pub(super) fn strip_all(mut line: &str) -> &str {
 pub(super) fn wrapper(line: &[u8]) -> Option<Wrapper> {
     type Read = fn(&mut Cursor<'_>) -> Option<Wrapper>;
     let forms: &[Read] = match line {
+        _ if starts_tensorflow_time(line) => return None,
         [b'[', ..] => &[launcher, open_mpi, bracketed_time, pod, viewer_line_number],
         [b'(', ..] => &[ray],
         [b'>' | b'#', ..] => &[quote],

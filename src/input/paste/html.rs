@@ -6,7 +6,13 @@ use crate::input::search::run;
 /// Decodes the entity at the ampersand `at`, also when it was escaped more than once.
 pub(super) fn entity(out: &mut Rewriter<'_>, at: usize) -> usize {
     let text = out.text();
-    let rest = text[at + 1..].trim_start_matches("amp;");
+    let mut rest = &text[at + 1..];
+    if !rest.starts_with(|first: char| first.is_ascii_lowercase() || first == '#') {
+        return at + 1;
+    }
+    while let Some(after) = rest.strip_prefix("amp;") {
+        rest = after;
+    }
     let start = text.len() - rest.len();
     let len = run(&rest.as_bytes()[..rest.len().min(10)], |byte| byte.is_ascii_alphanumeric() || byte == b'#');
     let found = rest[len..].starts_with(';').then(|| character(&rest[..len])).flatten();

@@ -5,21 +5,20 @@ mod markdown;
 
 use self::markdown::Markdown;
 use super::rewrite::Rewriter;
-use super::search::find;
+use super::search::{among, find, leading};
 
 /// Also drops the control characters outside ASCII.
 pub(super) fn clean(out: &mut Rewriter<'_>) {
     let text = out.text();
     let bytes = text.as_bytes();
-    let is_markup = |byte: u8| (byte == b'&') | (byte == b'<') | (byte == b'\\') | (byte == b'*') | (byte == b'`');
-    let is_lead = |byte: u8| (byte == 0xC2) | (byte == 0xE2) | (byte == 0xE3) | (byte == 0xEF) | (byte == 0xD8);
+    let special = |byte: u8| among(byte, b"&<\\*`").min(leading(byte));
     let mut markdown = Markdown::new(text);
     let mut from = 0;
     loop {
         let found = if markdown.has_links {
-            find(bytes, from, |byte| is_markup(byte) | is_lead(byte) | (byte == b'[') | (byte == b']'))
+            find(bytes, from, |byte| special(byte).min(among(byte, b"[]")))
         } else {
-            find(bytes, from, |byte| is_markup(byte) | is_lead(byte))
+            find(bytes, from, special)
         };
         let Some(at) = found else { return };
         from = match bytes[at] {

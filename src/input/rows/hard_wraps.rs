@@ -28,10 +28,10 @@ pub(super) enum Measure {
 enum Break {
     /// The next row is a new line.
     Real,
-    /// The next row may be the rest of this one.
-    Possible,
-    /// It falls between a word and a capital letter, as real ones do.
-    BeforeCapital,
+    /// It is beside a space.
+    AtSpace,
+    /// It seems to fall between two words, which says nothing.
+    BetweenWords,
     /// It seems to cut a word.
     MidWord,
 }
@@ -123,7 +123,7 @@ impl Page<'_> {
 
     fn note_break(&self, rows: &[Row], index: usize, tally: &mut Tally) {
         let found = self.break_after(rows, index);
-        tally.is_broken |= matches!(found, Break::Possible | Break::MidWord);
+        tally.is_broken |= matches!(found, Break::AtSpace | Break::MidWord);
         if found == Break::MidWord
             && let [row, next, ..] = &rows[index..]
             && let (Some(&last), Some(&first)) = (row.bytes(self.text).last(), next.bytes(self.text).first())
@@ -166,6 +166,7 @@ impl Page<'_> {
         let ends_series = previous.is_some_and(|previous| previous.len() == line.len() && start_alike(previous, line));
         if is_elsewhere
             || ends_series
+            || (last == b')' && first.is_ascii_alphanumeric())
             || start_alike(line, next)
             || landmark::starts(next)
             || self.fresh.binary_search(&(index + 1)).is_ok()
@@ -176,10 +177,11 @@ impl Page<'_> {
         }
         let (left, right) = (line.rsplit(|&byte| byte == b' ').next(), next.split(|&byte| byte == b' ').next());
         let is_common = |word: Option<&[u8]>| word.is_some_and(|word| word.len() <= 4 && COMMON_WORDS.contains(&word));
-        if last == b' ' || first == b' ' || is_common(left) || is_common(right) {
-            Break::Possible
-        } else if matches!(next, [b'A'..=b'Z', b'a'..=b'z', ..] | [0x80..=0xFF, ..]) && !b"/\\_('\"[=".contains(&last) {
-            Break::BeforeCapital
+        let is_capital = matches!(next, [b'A'..=b'Z', b'a'..=b'z', ..] | [0x80..=0xFF, ..]);
+        if last == b' ' || first == b' ' {
+            Break::AtSpace
+        } else if is_common(left) || is_common(right) || (is_capital && !b"/\\_('\"[=".contains(&last)) {
+            Break::BetweenWords
         } else {
             Break::MidWord
         }
@@ -197,9 +199,11 @@ fn start_alike(line: &[u8], next: &[u8]) -> bool {
     one.iter().zip(other).all(|(&one, &other)| one == other || (is_filler(one) && is_filler(other)))
 }
 
-/// Whether `next` is the code under a whole frame of a traceback.
+/// Whether `next` is a line of code in a traceback: under its frame, or behind IPython's arrow.
 fn is_source_line(line: &[u8], next: &[u8]) -> bool {
-    next.starts_with(b"    ") && line.trim_ascii_start().starts_with(b"File \"")
+    let arrow = run(next, |byte| byte == b'-');
+    (arrow > 0 && next[arrow..].starts_with(b"> "))
+        || (next.starts_with(b"    ") && line.trim_ascii_start().starts_with(b"File \""))
 }
 
 /// Whether one row is a rule, or both have borders or a gap in the same column.

@@ -1,5 +1,6 @@
 //! Learns a wrapper that nobody listed, from what neighbouring rows share before a landmark.
 
+use memchr::memchr;
 use memchr::memmem::Finder;
 use once_cell::sync::Lazy;
 
@@ -86,8 +87,8 @@ pub(super) fn strip(text: &str, rows: &mut [Row]) -> bool {
 fn log_prefix_start(line: &[u8], source_file: usize) -> Option<usize> {
     let starts = |at: &usize| landmark::starts_log_prefix(&line[*at..]);
     // A Python logger in glog's format may be passing on another program's lines.
-    let is_relayed = || line[..source_file].contains(&b']');
-    if starts(&0) && !is_relayed() {
+    let is_relayed = || !line.first().is_some_and(u8::is_ascii_digit) && memchr(b']', &line[..source_file]).is_some();
+    if !is_relayed() && starts(&0) {
         return None;
     }
     (1..source_file.min(LONGEST_PREFIX)).find(starts)

@@ -60,6 +60,8 @@ fn next_frame(text: &str, rows: &[Row]) -> Option<Range<usize>> {
 
 /// How many rows the record's last part has, unless it is an error of PowerShell's own.
 fn details(text: &str, rows: &[Row]) -> Option<usize> {
+    let mut fields = rows.iter().take(LONGEST_PART).filter_map(|row| row.bytes(text).trim_ascii().strip_prefix(b"+ "));
+    fields.nth(1).filter(|second| second.starts_with(b"Fully"))?;
     let mut joined = Vec::new();
     let last = rows.iter().take(LONGEST_PART).position(|row| {
         let line = row.bytes(text).trim_ascii();
