@@ -95,8 +95,8 @@ impl Page<'_> {
             counts[width] >= 2 && 2 * usize::from(counts[width]) > close
         };
         let mut is_candidate = [false; WIDEST + 1];
-        for width in NARROWEST..=widest.min(WIDEST) {
-            is_candidate[width] = stands_out(width) || (width == widest && USUAL_WIDTHS.contains(&width));
+        for (width, slot) in is_candidate.iter_mut().enumerate().take(widest + 1).skip(NARROWEST) {
+            *slot = stands_out(width) || (width == widest && USUAL_WIDTHS.contains(&width));
         }
         if !is_candidate.contains(&true) {
             return None;
