@@ -3,7 +3,7 @@
 use once_cell::sync::Lazy;
 
 use super::sign::{Basis, Clue, Force};
-use crate::{Code, Confidence, Diagnosis};
+use crate::{Code, Component, Confidence, Diagnosis};
 
 /// Reasons for which a framework has no GPU to use.
 const NO_GPU: &str = "driver-missing driver-version-mismatch driver-too-old driver-init-failed no-gpu-visible gpu-busy \
@@ -145,6 +145,11 @@ pub(super) fn index_of(diagnosis: &Diagnosis) -> usize {
     position(&diagnosis.tag())
 }
 
+/// Whether it is a reason for which no GPU is used.
+pub(super) fn denies_gpu(diagnosis: &Diagnosis) -> bool {
+    TABLES.no_gpu >> index_of(diagnosis) & 1 == 1
+}
+
 impl Clue {
     fn is_in(&self, codes: Codes) -> bool {
         codes >> self.code & 1 == 1
@@ -172,12 +177,12 @@ impl Clue {
     pub(super) fn can_cause(&self, effect: &Self) -> bool {
         if effect.sign.basis == Basis::Guess {
             let is_surer = self.sign.basis != Basis::Guess
-                || !effect.denies_gpu()
-                || self.sign.confidence > effect.sign.confidence;
+                || self.sign.confidence
+                    > if effect.denies_gpu() { effect.sign.confidence } else { Confidence::Possible };
             return self.denies_gpu() && self.force > Force::Hint && is_surer && self.code != effect.code;
         }
         if effect.sign.basis == Basis::Mute {
-            return self.is_in(TABLES.bad_device_code);
+            return self.is_in(TABLES.bad_device_code) && effect.sign.concerns == Some(Component::Cuda);
         }
         let table = if self.force == Force::Hint { &TABLES.warning_effects } else { &TABLES.effects };
         if !matches!(self.sign.basis, Basis::Stated | Basis::Program) || !effect.is_in(table[self.code]) {

@@ -24,6 +24,7 @@ pub(super) struct Conclusion {
     pub(super) position: u64,
     pub(super) rank: Option<u32>,
     pub(super) is_embedded: bool,
+    pub(super) is_symptom: bool,
     pub(super) evidence: Vec<Evidence>,
 }
 
@@ -97,7 +98,7 @@ fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Optio
     let ceiling = match strongest().all(|clue| clue.sign.basis == Basis::CutOff) && lead.force < force {
         true => Confidence::Possible,
         false if is_inferred => Confidence::Likely,
-        false => Confidence::Certain,
+        false => lead.confidence_limit,
     };
     let mut occasions: Vec<u64> = strongest().map(|clue| clue.place.occasion).collect();
     occasions.dedup();
@@ -118,6 +119,7 @@ fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Optio
         position: 2 * strongest().map(|clue| clue.last).max()?,
         rank: causes.iter().min_by_key(|clue| (clue.force < force, clue.first)).and_then(|clue| clue.evidence.rank),
         is_embedded: lead.is_embedded,
+        is_symptom: lead.is_symptom(),
         evidence,
     })
 }

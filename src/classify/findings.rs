@@ -47,10 +47,17 @@ impl Findings {
         }
         self.concluded.push((new, run));
         if self.concluded.len() > MAX_FINDINGS {
-            let least = self.concluded.iter().enumerate().min_by_key(|(_, (known, _))| standing(known));
-            least.map(|(index, _)| index).into_iter().for_each(|index| drop(self.concluded.swap_remove(index)));
-            self.dropped += 1;
+            self.drop_one();
         }
+    }
+
+    /// Drops the oldest symptom, or else the oldest cause, but never the answer.
+    fn drop_one(&mut self) {
+        let answer = self.concluded.iter().map(|(known, _)| standing(known)).max();
+        let others = self.concluded.iter().enumerate().filter(|(_, (known, _))| Some(standing(known)) != answer);
+        let least = others.min_by_key(|(_, (known, _))| (!known.is_symptom, standing(known)));
+        self.concluded.swap_remove(least.map_or(0, |(index, _)| index));
+        self.dropped += 1;
     }
 
     /// The findings in order. The remedy stage gives them their words, except for site rules.
@@ -59,8 +66,7 @@ impl Findings {
         // Prose that quotes a symptom is talking about the failure that the log shows.
         let has_logged_failure =
             self.concluded.iter().any(|(known, _)| !known.is_embedded && known.force == Force::Fatal);
-        self.concluded
-            .retain(|(known, _)| !(has_logged_failure && known.is_embedded && known.diagnosis.code().is_symptom()));
+        self.concluded.retain(|(known, _)| !(has_logged_failure && known.is_embedded && known.is_symptom));
         self.concluded.into_iter().map(|(conclusion, run)| finding(conclusion, run, rules)).collect()
     }
 }

@@ -1,14 +1,12 @@
 //! Events to findings.
 //!
-//! Each event is [read](read) as a sign of some diagnosis. The signs of one [run](run) are
-//! [linked](link) to their causes, and each root becomes a finding.
+//! Each event is read as a sign of some diagnosis. The signs of one run are
+//! linked to their causes, and each root becomes a finding.
 
-mod boundary;
 mod causes;
 mod conclude;
 mod environment;
 mod findings;
-mod lane;
 mod link;
 mod read;
 mod run;
@@ -41,6 +39,8 @@ pub struct Classifier {
     run: Run,
     /// The worst outcome of any run so far.
     outcome: Option<Outcome>,
+    /// The outcome of the current run so far.
+    run_outcome: Option<Outcome>,
     findings: Findings,
     tally: Tally,
     surroundings: Surroundings,
@@ -65,9 +65,9 @@ impl Classifier {
             return;
         }
         self.surroundings.observe(&event);
-        if self.run.boundary.is_crossed_by(&event) {
+        if self.run.is_over_at(&event) {
             self.end_run();
-            self.run = Run::default();
+            (self.run, self.run_outcome) = (Run::default(), None);
             self.runs += 1;
         }
         self.runs = self.runs.max(1);
@@ -91,7 +91,7 @@ impl Classifier {
         self.end_run();
         let mut report = Report {
             outcome: self.outcome.unwrap_or(Outcome::Unknown),
-            last_run_outcome: self.run.outcome.unwrap_or(Outcome::Unknown),
+            last_run_outcome: self.run_outcome.unwrap_or(Outcome::Unknown),
             runs: if self.outcome.is_some() { self.runs } else { 0 },
             environment: self.surroundings.finish(&self.options),
             ..Report::default()
@@ -99,7 +99,7 @@ impl Classifier {
         self.tally.finish(&mut report, &self.options.rules);
         if self.findings.dropped > 0 {
             let message = format!(
-                "{} earlier findings are not listed: a report holds the last {MAX_FINDINGS}",
+                "{} earlier findings are not listed: a report holds {MAX_FINDINGS}, and drops the oldest symptoms first",
                 self.findings.dropped
             );
             report.warnings.push(Warning::new("findings-capped", message));
@@ -111,6 +111,9 @@ impl Classifier {
 
     fn end_run(&mut self) {
         let conclusions = self.run.conclude(self.position);
+        if self.run.has_failed() {
+            self.reach(Outcome::Failed);
+        }
         self.record(conclusions);
     }
 
@@ -123,7 +126,7 @@ impl Classifier {
 
     fn reach(&mut self, outcome: Outcome) {
         self.outcome = self.outcome.max(Some(outcome));
-        self.run.outcome = self.run.outcome.max(Some(outcome));
+        self.run_outcome = self.run_outcome.max(Some(outcome));
     }
 }
 

@@ -94,6 +94,10 @@ pub(super) struct Clue {
     pub(super) is_final: bool,
     pub(super) is_exception: bool,
     pub(super) is_embedded: bool,
+    /// Whether the log shows that the program got past it.
+    pub(super) is_dismissed: bool,
+    /// How sure any finding that rests on it can be.
+    pub(super) confidence_limit: Confidence,
     pub(super) evidence: Evidence,
 }
 
@@ -109,6 +113,8 @@ impl Clue {
             is_final: event.effect == Effect::Ends,
             is_exception: matches!(event.kind, crate::EventKind::Exception { .. }),
             is_embedded: event.origin == Origin::Embedded,
+            is_dismissed: false,
+            confidence_limit: Confidence::Certain,
             evidence: evidence(event, Role::Cause),
         }
     }
@@ -123,6 +129,17 @@ impl Clue {
     pub(super) fn rediagnose(&mut self, diagnosis: Diagnosis) {
         self.code = super::causes::index_of(&diagnosis);
         self.sign.diagnosis = diagnosis;
+    }
+
+    /// Whether it says again what `earlier` said, as part of the same failure.
+    pub(super) fn repeats(&self, earlier: &Self) -> bool {
+        let traits =
+            |clue: &Self| (clue.code, clue.force, clue.sign.basis, clue.is_final, clue.is_embedded, clue.is_dismissed);
+        let opening = |clue: &Self| clue.evidence.text.as_bytes().first_chunk::<16>().copied();
+        traits(self) == traits(earlier)
+            && (self.place == earlier.place || (!earlier.is_fatal() && earlier.place.chain.is_none()))
+            && self.sign.diagnosis == earlier.sign.diagnosis
+            && opening(self) == opening(earlier)
     }
 
     pub(super) fn is_fatal(&self) -> bool {

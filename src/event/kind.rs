@@ -221,6 +221,8 @@ open_enum! {
         Routine = "routine" {}
         /// Training output at the start of the input or after an error, folded into one event.
         Progress = "progress" {}
+        /// The input ends soon after a warning, before it shows whether the program got past it.
+        CutShort = "cut-short" {}
         /// An error or fatal log line that no grammar knows.
         Unrecognized = "unrecognized" {}
         /// A site rule matched.

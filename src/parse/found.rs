@@ -46,8 +46,26 @@ impl Found {
         matches!(self.kind, EventKind::Status { .. } | EventKind::FailingOp { .. } | EventKind::System { .. })
     }
 
+    /// Whether it tells of a fault that the program may or may not get past.
+    pub(super) fn is_warning(&self) -> bool {
+        is_warning(&self.kind, self.effect)
+    }
+
     /// Whether it is Python's report of an exception.
     pub(super) fn is_python(&self) -> bool {
         matches!(self.kind, EventKind::Exception { .. } | EventKind::Traceback { .. })
     }
+}
+
+pub(super) fn is_warning(kind: &EventKind, effect: Effect) -> bool {
+    use EventKind::*;
+    effect == Effect::Continues
+        && matches!(
+            kind,
+            Unavailable { .. }
+                | VersionConflict { .. }
+                | Complaint { .. }
+                | AllocationFailed { .. }
+                | SearchPath { .. }
+        )
 }

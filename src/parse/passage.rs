@@ -6,10 +6,10 @@ use super::excerpt::excerpt;
 use super::found::Found;
 use super::message::{Message, messages};
 use super::recognize::Recognizer;
-use super::text::{line_after, one_line, slice};
+use super::text::{line_after, line_before, one_line, slice};
 use super::{paths, search_path, training};
 use crate::input::{Passage, Window};
-use crate::{Component, Effect, Event, EventKind, Origin, Rules, Severity, Topic};
+use crate::{Component, Effect, Event, EventKind, Origin, Rules, Severity};
 
 /// How many raw bytes after an error are searched for training output. The scan selects more.
 const PROGRESS_REACH: usize = 2048;
@@ -29,6 +29,8 @@ struct Watch {
     searched: usize,
     /// The raw offset at which to give up.
     limit: usize,
+    /// Whether it follows a warning, which only training would show to be harmless.
+    follows_warning: bool,
 }
 
 impl PassageReader<'_, '_> {
@@ -39,7 +41,7 @@ impl PassageReader<'_, '_> {
         if is_start && self.window.is_last && !text.trim_end().contains('\n') {
             messages.iter_mut().for_each(|message| message.is_flattened = true);
         }
-        let mut watch = is_start.then_some(Watch { searched: 0, limit: usize::MAX });
+        let mut watch = is_start.then_some(Watch { searched: 0, limit: usize::MAX, follows_warning: false });
         let mut is_silent = is_start;
         let mut accepted = Vec::new();
         for (index, message) in messages.iter().enumerate() {
@@ -66,14 +68,24 @@ impl PassageReader<'_, '_> {
                     // Further prefixes would only clutter the excerpt.
                     shown.end = end.filter(|&end| end <= message.body.end).unwrap_or(shown.end);
                 }
-                if awaits_progress(&found, message) {
+                let follows_warning = found.is_warning()
+                    && message.prefix.is_none_or(|prefix| {
+                        prefix.severity > Some(Severity::Info)
+                            || matches!(found.kind, EventKind::AllocationFailed { .. })
+                    });
+                if follows_warning || awaits_progress(&found, message) {
                     let limit = self.passage.raw_range(start..start + 1).start + PROGRESS_REACH;
-                    watch = Some(Watch { searched: shown.end, limit });
+                    watch = Some(Watch { searched: shown.end, limit, follows_warning });
                 }
                 self.emit(found, start, shown, Some(message));
             }
         }
         self.look_for_progress(&mut watch, text.len());
+        if self.window.is_last && watch.is_some_and(|watch| watch.follows_warning) {
+            let end = text.trim_end().len();
+            let line = end - line_before(text, end, 120).len()..end;
+            self.emit(Found::new(line.clone(), EventKind::CutShort {}, Effect::Continues), line.start, line, None);
+        }
     }
 
     /// Emits what the prefix itself shows: the path of a Python warning, or that a framework ran.
@@ -92,7 +104,9 @@ impl PassageReader<'_, '_> {
     }
 
     fn look_for_progress(&mut self, watch: &mut Option<Watch>, until: usize) {
-        let Some(Watch { searched, limit }) = watch.take_if(|watch| watch.searched < until) else { return };
+        let Some(Watch { searched, limit, follows_warning }) = watch.take_if(|watch| watch.searched < until) else {
+            return;
+        };
         let end = if limit == usize::MAX { until } else { until.min(searched + PROGRESS_REACH) };
         match training::first_progress(self.passage.text(), searched..end) {
             Some(line) if self.passage.raw_range(line.clone()).start < limit => {
@@ -100,7 +114,7 @@ impl PassageReader<'_, '_> {
                 self.emit(found, line.start, line, None);
             }
             None if end == until && self.passage.raw_range(end - 1..end).start < limit => {
-                *watch = Some(Watch { searched: until, limit });
+                *watch = Some(Watch { searched: until, limit, follows_warning });
             }
             _ => {}
         }
@@ -145,7 +159,7 @@ fn awaits_progress(found: &Found, message: &Message<'_>) -> bool {
     match found.kind {
         // A crash straight after cuDNN loads has other causes than one after training began.
         EventKind::Release { component: Some(Component::Cudnn), .. } | EventKind::Unrecognized { .. } => true,
-        EventKind::Complaint { topic: Some(Topic::CollectiveTimeout), .. } => true,
+
         EventKind::Status { .. } => false,
         _ => {
             matches!(found.effect, Effect::Fails | Effect::Ends) && !(is_routine_line && found.origin == Origin::Logged)

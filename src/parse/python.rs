@@ -68,7 +68,12 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     let is_lower_cased =
         name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
     let lead = line_before(text, start, MAX_CLASS).trim_end();
-    let is_code = ["except", "raise", "class", "(", ",", "as"].iter().any(|word| lead.ends_with(word));
+    let statement = if lead.rsplit_once("except ").is_some_and(|(_, classes)| !classes.contains(':')) {
+        "except"
+    } else {
+        lead.rsplit(' ').next()?
+    };
+    let is_code = matches!(statement, "except" | "raise" | "class") || lead.ends_with('(');
     if !(is_capitalized || is_lower_cased) || is_code || class.contains(' ') || line_before(text, start, 2) == "::" {
         return None;
     }

@@ -16,6 +16,8 @@ const STATUS_REACH: usize = 200;
 const LAUNCH_STATUS_REACH: usize = 900;
 /// How far after a failed load its reason may stand, when a wrap has cut it off.
 const LOADER_REASON_REACH: usize = 100;
+/// How far after one match another may start and still be the same sentence.
+const CONTINUATION_REACH: usize = 40;
 /// How far into a flattened message its prefix is still believed.
 const FLATTENED_PREFIX_REACH: usize = 600;
 
@@ -134,7 +136,8 @@ impl Settler<'_> {
             return false;
         }
         let lead = slice(self.text, 0..start).trim_end();
-        let continues_prefix = lead.is_empty() || lead.ends_with(':');
+        let is_adjacent = previous.is_none_or(|previous| start < previous.range.end + CONTINUATION_REACH);
+        let continues_prefix = lead.is_empty() || (lead.ends_with(':') && is_adjacent);
         if self.message.is_flattened {
             let is_loud = self.severity() > Some(Severity::Info) && !found.is_python();
             return !self.has_python && start < FLATTENED_PREFIX_REACH && (continues_prefix || is_loud);

@@ -1,1 +1,84 @@
-//! Tests of the parser as a whole.
+//! The scan is an optimisation only: reading every byte changes no report.
+
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::scan::Scan;
+use crate::{Analyzer, Options, Report};
+
+/// Enough to put what follows beyond the first window, and what precedes it before the last.
+const PADDING: usize = 150 * 1024;
+
+fn report(log: &[u8], exhaustive: bool) -> Report {
+    let mut analyzer = Analyzer::with_options(&Options { exhaustive, ..Options::default() });
+    analyzer.feed(log);
+    analyzer.finish()
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn fixtures() -> Vec<Vec<u8>> {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
+    let paths = children(&corpus).into_iter().flat_map(|folder| children(&folder));
+    let logs = paths.filter(|path| path.extension().is_some_and(|extension| extension == "log" || extension == "txt"));
+    logs.map(|path| std::fs::read(path).unwrap()).filter(|log| std::str::from_utf8(log).is_ok()).collect()
+}
+
+fn filler(line: &str, length: usize) -> Vec<u8> {
+    line.repeat(length / line.len() + 1).into_bytes()
+}
+
+#[test]
+fn every_phrase_is_long_enough_for_the_scan() {
+    let short: Vec<_> =
+        super::grammar::GRAMMAR.phrases().filter(|(phrase, _)| phrase.len() < Scan::MIN_PHRASE).collect();
+    assert!(
+        short.is_empty(),
+        "{:?}",
+        short.iter().map(|(phrase, _)| String::from_utf8_lossy(phrase)).collect::<Vec<_>>()
+    );
+    assert!(super::shell::phrases().iter().all(|phrase| phrase.len() >= Scan::MIN_PHRASE));
+}
+
+#[test]
+fn the_scan_misses_no_event_of_any_fixture() {
+    let quiet = "copied shard to scratch space\n";
+    let mut log = filler(quiet, PADDING);
+    for fixture in fixtures() {
+        log.extend(fixture);
+        log.push(b'\n');
+        log.extend(filler(quiet, 8 * 1024));
+    }
+    log.extend(filler(quiet, PADDING));
+    assert_eq!(report(&log, false), report(&log, true));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_scan_on_and_off_agree(
+        chosen in prop::collection::vec((any::<prop::sample::Index>(), 0..6000usize), 1..12),
+        line in prop::sample::select(vec!["12/99 [==>....] - ETA: 3s - loss: 0.2970\n", "\r 41%|####   | 41/100", "ok\n"]),
+        lead in 2 * 128 * 1024 - 30_000..2 * 128 * 1024usize,
+    ) {
+        let fixtures = fixtures();
+        let mut log = filler(line, lead);
+        for (index, gap) in chosen {
+            log.push(b'\n');
+            log.extend(index.get(&fixtures));
+            log.push(b'\n');
+            log.extend(filler(line, gap));
+        }
+        log.extend(filler(line, 2 * PADDING));
+        let (scanned, exhaustive) = (report(&log, false), report(&log, true));
+        prop_assert_eq!(serde_json::to_string_pretty(&scanned).unwrap(), serde_json::to_string_pretty(&exhaustive).unwrap());
+    }
+}

@@ -33,7 +33,7 @@ pub(super) fn word(input: &str) -> Parsed<'_, &str> {
         Some(at) if name_start == 0 || token[name_start..][..at].contains('.') => &token[..name_start + at],
         _ => token,
     };
-    match token.trim_end_matches(['.', ':']) {
+    match token.trim_end_matches(['.', ':', '\\']) {
         "" => Err(nom::Err::Error(())),
         token => Ok((&input[token.len()..], token)),
     }
@@ -75,7 +75,7 @@ pub(super) fn size(input: &str) -> Parsed<'_, ByteSize> {
     let (input, number) = recognize((digit1, opt((char('.'), digit1)))).parse(input)?;
     let lower_case = || satisfy(|letter| letter.is_ascii_lowercase());
     let prefixed = terminated(one_of("KMGTPEkmgtpe"), alt((tag_no_case("iB"), tag_no_case("B"))));
-    let bare = terminated(one_of("KMGTPE"), not(satisfy(|next| next.is_ascii_alphanumeric())));
+    let bare = terminated(one_of("KMGTPEkmg"), not(satisfy(|next| next.is_ascii_alphanumeric())));
     let bytes = terminated(char('B'), not(lower_case()));
     let (input, unit) = opt(alt((preceded(space0, prefixed), bare, bytes))).parse(input)?;
     let power = unit.and_then(|unit| "BKMGTPE".find(unit.to_ascii_uppercase())).unwrap_or(0);

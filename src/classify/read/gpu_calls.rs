@@ -64,10 +64,15 @@ pub(super) fn call_failed(event: &Event, context: &Context) -> Option<Sign> {
     let Some((code, confidence)) =
         telling.or_else(|| by_call(*call, library.unwrap_or(Component::Cuda), status.as_ref()))
     else {
-        let crash = super::process::crash(None);
-        return Some(if event.effect == Effect::Ends { crash } else { crash.with_basis(Basis::Mute) });
+        return Some(if event.effect == Effect::Ends {
+            super::process::crash(None)
+        } else {
+            super::mute().concerning(Some(Component::Cuda))
+        });
     };
-    let mut diagnosis = blank(code)?;
+    let doubts_memory =
+        context.is_driver_suspected && code == "handle-alloc-failed" && library == Some(Component::Cudnn);
+    let mut diagnosis = blank(if doubts_memory { "cudnn-init-failed" } else { code })?;
     diagnosis.fill("kernel", name.clone());
     diagnosis.fill("visible_devices", context.visible_devices.clone());
     diagnosis.fill("status", status.clone());

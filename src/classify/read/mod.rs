@@ -8,7 +8,7 @@ mod memory;
 mod process;
 
 use super::sign::{Basis, Force, Sign};
-use crate::{ByteSize, Component, Diagnosis, Event, EventKind, StatusCode, Version};
+use crate::{ByteSize, Component, Diagnosis, Effect, Event, EventKind, StatusCode, Version};
 
 /// What the run has shown so far that changes how an event is read.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub(super) struct Context {
     pub(super) untried_cudnn: Option<Version>,
     pub(super) has_gpu: bool,
     pub(super) is_on_cpu: bool,
+    /// Whether TensorFlow has put a cuDNN failure down to the driver.
+    pub(super) is_driver_suspected: bool,
     /// The GPU memory that was last reported free.
     pub(super) free: Option<ByteSize>,
     pub(super) visible_devices: Option<String>,
@@ -26,6 +28,18 @@ pub(super) struct Context {
 
 /// The sign that an event gives, if it gives one.
 pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
+    use EventKind::*;
+    let is_failure = event.effect == Effect::Fails
+        && matches!(event.kind, NameMissing { .. } | LibraryMissing { library: None, .. } | VersionConflict { .. });
+    diagnose(event, context).or_else(|| is_failure.then(mute))
+}
+
+/// A failure that names no cause. Its diagnosis is never reported.
+fn mute() -> Sign {
+    process::crash(None).with_basis(Basis::Mute)
+}
+
+fn diagnose(event: &Event, context: &Context) -> Option<Sign> {
     use EventKind::*;
     match &event.kind {
         LibraryMissing { .. } | ExtensionLoadFailed { .. } | SymbolMissing { .. } => {
@@ -48,7 +62,7 @@ pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
         }
         CheckFailed { condition } => Some(process::crash(condition.clone())),
         Crash { .. } => Some(process::crash(None)),
-        Unrecognized {} if event.effect == crate::Effect::Ends => Some(process::crash(None)),
+        Unrecognized {} if event.effect == Effect::Ends => Some(process::crash(None)),
         Notice { code: Some(code) } if *code == "large-host-allocation" => {
             Some(Sign::likely(blank("host-out-of-memory")?).with_force(Force::Hint))
         }

@@ -11,9 +11,9 @@ use once_cell::sync::Lazy;
 
 pub(super) use self::matcher::Subject;
 use self::template::Template;
-use super::found::{Found, Standing};
+use super::found::{Found, Standing, is_warning};
 use super::scan::Reach;
-use crate::{Effect, EventKind, StatusCode, Topic};
+use crate::{Effect, EventKind, StatusCode};
 
 /// A template is found by this many folded bytes of its longest literal.
 const ANCHOR_LENGTH: usize = 8;
@@ -95,8 +95,8 @@ impl Grammar {
                 (EventKind::Status { code: Some(StatusCode::ResourceExhausted), .. }, ..) => Reach::Around,
                 // These only add to another event, whose own phrase selects the text.
                 (_, Standing::AfterCall | Standing::StatusCode, _) | (EventKind::FailingOp { .. }, ..) => return None,
-                (EventKind::SearchPath { .. } | EventKind::Release { .. }, ..) => Reach::Around,
-                (EventKind::Complaint { topic: Some(Topic::CollectiveTimeout), .. }, ..) => Reach::Around,
+                (EventKind::Release { .. }, ..) => Reach::Around,
+                (kind, _, effect) if is_warning(kind, effect) => Reach::Around,
                 (.., Effect::Continues) => Reach::Line,
                 _ => Reach::Around,
             };

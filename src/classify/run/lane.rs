@@ -1,6 +1,6 @@
 //! Follows one rank's output, to say which failure each event belongs to.
 
-use super::sign::{Basis, Place, Sign};
+use crate::classify::sign::{Basis, Place, Sign};
 use crate::{Effect, Event, EventKind, Origin, Span};
 
 /// How many lines the message of an ordinary exception is taken to cover. Two allow for wrapping.
@@ -11,17 +11,59 @@ const WRAPPER_MESSAGE_LINES: u64 = 12;
 const LONG_MESSAGE_LINES: u64 = 400;
 /// How far apart, in lines, the parts of one message may stand once it has named a cause.
 const MESSAGE_GAP_LINES: u64 = 6;
-/// The same in bytes, for text that has lost its line breaks.
-const MESSAGE_GAP_BYTES: u64 = 1500;
+/// What a line counts for in text that has lost its line breaks.
+const BYTES_PER_LINE: u64 = 100;
+
+const MAX_LANES: usize = 64;
 
 /// Hands out the numbers of episodes and chains.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Counter(u64);
+struct Counter(u64);
 
 impl Counter {
     fn next(&mut self) -> u64 {
         self.0 += 1;
         self.0
+    }
+}
+
+/// The ranks of a run that were heard from last. Lines without a rank are a lane too.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lanes {
+    lanes: Vec<Lane>,
+    counter: Counter,
+}
+
+impl Lanes {
+    fn index(&mut self, rank: Option<u32>) -> usize {
+        self.lanes.iter().position(|lane| lane.rank == rank).unwrap_or_else(|| {
+            if self.lanes.len() == MAX_LANES {
+                self.lanes.remove(0);
+            }
+            self.lanes.push(Lane::new(rank, &mut self.counter));
+            self.lanes.len() - 1
+        })
+    }
+
+    pub(super) fn of(&mut self, rank: Option<u32>) -> &mut Lane {
+        let index = self.index(rank);
+        &mut self.lanes[index]
+    }
+
+    /// The episode and chain of the event that gave this sign.
+    pub(super) fn place(&mut self, event: &Event, sign: &Sign) -> Place {
+        let index = self.index(event.rank);
+        self.lanes[index].place(event, sign, &mut self.counter)
+    }
+
+    /// The rank has gone on, so whatever fails there next is a new failure.
+    pub(super) fn move_on(&mut self, rank: Option<u32>) {
+        *self.of(rank) = Lane::new(rank, &mut self.counter);
+    }
+
+    /// The header of a traceback whose exception never came.
+    pub(super) fn take_unfinished_traceback(&mut self) -> Option<Event> {
+        self.lanes.iter_mut().filter(|lane| !lane.is_excused).find_map(|lane| lane.traceback.take())
     }
 }
 
@@ -31,12 +73,14 @@ struct OpenMessage {
     /// Where it, or the last thing found in it, stands.
     last: Option<Span>,
     reach: u64,
+    /// Whether a logger printed it, so that the rest of its line has that origin too.
+    is_logged: bool,
 }
 
 /// The state of one rank's output.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Lane {
-    pub(super) rank: Option<u32>,
+    rank: Option<u32>,
     episode: u64,
     /// Whether the episode has had its exception or exit, so that a new failure is a new episode.
     is_closed: bool,
@@ -52,7 +96,7 @@ pub(super) struct Lane {
 }
 
 impl Lane {
-    pub(super) fn new(rank: Option<u32>, counter: &mut Counter) -> Self {
+    fn new(rank: Option<u32>, counter: &mut Counter) -> Self {
         Self { rank, episode: counter.next(), ..Self::default() }
     }
 
@@ -76,25 +120,20 @@ impl Lane {
 
     /// Whether the event stands in the message of the last exception.
     pub(super) fn is_in_message(&self, event: &Event) -> bool {
-        let is_own_output = event.origin == Origin::Logged || event.effect == Effect::Ends;
-        self.message
-            .as_ref()
-            .is_some_and(|open| is_near(open.last, event.span, if is_own_output { 0 } else { open.reach }))
+        self.message.as_ref().is_some_and(|open| match (event.origin, event.effect) {
+            (Origin::Logged, _) => open.is_logged && is_near(open.last, event.span, 0),
+            (_, Effect::Ends) => is_near(open.last, event.span, 0),
+            _ => is_near(open.last, event.span, open.reach),
+        })
     }
 
-    /// Output that is certainly not part of an exception's message has come.
-    pub(super) fn end_message(&mut self) {
-        self.message = None;
+    pub(super) fn excuse_next_exception(&mut self) {
+        (self.message, self.is_excused) = (None, true);
     }
 
-    /// The program has gone on, so whatever fails next is a new failure.
-    pub(super) fn move_on(&mut self, counter: &mut Counter) {
-        *self = Self::new(self.rank, counter);
-    }
-
-    /// The episode and chain of the event that gave this sign.
-    pub(super) fn place(&mut self, event: &Event, sign: &Sign, counter: &mut Counter) -> Place {
+    fn place(&mut self, event: &Event, sign: &Sign, counter: &mut Counter) -> Place {
         let is_in_message = self.is_in_message(event);
+        let is_logged = event.origin == Origin::Logged;
         if let EventKind::Exception { message, .. } = &event.kind {
             if !(is_in_message || self.is_chaining) || self.chain.is_none() {
                 self.reopen(sign, counter);
@@ -105,10 +144,10 @@ impl Lane {
                 Basis::Wrapper => WRAPPER_MESSAGE_LINES,
                 _ => SHORT_MESSAGE_LINES,
             };
-            self.message = Some(OpenMessage { last: event.span, reach });
+            self.message = Some(OpenMessage { last: event.span, reach, is_logged });
             (self.is_closed, self.is_chaining, self.traceback) = (true, false, None);
         } else if is_in_message {
-            self.message = Some(OpenMessage { last: event.span, reach: MESSAGE_GAP_LINES });
+            self.message = Some(OpenMessage { last: event.span, reach: MESSAGE_GAP_LINES, is_logged });
         } else {
             self.message = None;
             self.reopen(sign, counter);
@@ -141,7 +180,7 @@ fn announces_more(message: &str) -> bool {
 
 fn is_near(earlier: Option<Span>, later: Option<Span>, lines: u64) -> bool {
     let (Some(earlier), Some(later)) = (earlier, later) else { return false };
-    let is_close_on_line = lines == LONG_MESSAGE_LINES || later.start.saturating_sub(earlier.end) < MESSAGE_GAP_BYTES;
+    let is_close_on_line = later.start.saturating_sub(earlier.end) < (lines + 1) * BYTES_PER_LINE;
     earlier.cell == later.cell
         && earlier.line.abs_diff(later.line) <= lines
         && (earlier.line != later.line || is_close_on_line)

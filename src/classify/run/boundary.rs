@@ -1,5 +1,6 @@
 //! Where one run ends and the next begins, and where a run pauses.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::{Component, Effect, Event, EventKind, Origin, Time};
@@ -7,6 +8,8 @@ use crate::{Component, Effect, Event, EventKind, Origin, Time};
 /// A failure after this long a silence is not the one before it.
 const PAUSE: Duration = Duration::from_secs(60);
 const MAX_MARKS: usize = 4096;
+/// The mark of a release that logs each library it loads, starting with the CUDA runtime.
+const RUNTIME_LOADED: &str = "runtime-loaded";
 
 /// Notices that a process prints as it starts, and whether it prints them only once.
 const START_UP_NOTICES: [(&str, bool); 5] = [
@@ -36,7 +39,7 @@ pub(super) enum Stage {
 pub(super) struct Boundary {
     stage: Stage,
     /// The start-up lines seen, each with its rank.
-    marks: std::collections::HashSet<(&'static str, Option<u32>)>,
+    marks: BTreeSet<(&'static str, Option<u32>)>,
     /// The last local time and the last UTC time, which cannot be compared with each other.
     times: [Option<Time>; 2],
     cell: Option<u32>,
@@ -71,20 +74,7 @@ impl Boundary {
             return false;
         }
         let Some((mark, is_printed_once)) = start_up_mark(event) else {
-            let is_sign_of_life = matches!(
-                event.kind,
-                EventKind::Progress {}
-                    | EventKind::Device { .. }
-                    | EventKind::LibraryLoaded { .. }
-                    | EventKind::Release { .. }
-            );
-            let is_restart = event.origin == Origin::Logged && matches!(event.kind, EventKind::LibraryLoaded { .. });
-            return event.rank.is_none()
-                && ((self.stage == Stage::Exited && is_sign_of_life)
-                    || (self.stage == Stage::Raised
-                        && is_restart
-                        && self.marks.contains(&("loaded", None))
-                        && is_runtime_load(event)));
+            return event.rank.is_none() && self.is_sign_of_new_life(event);
         };
         let is_repeat = self.marks.contains(&(mark, event.rank));
         match self.stage {
@@ -98,11 +88,21 @@ impl Boundary {
         }
     }
 
+    /// Whether the event is one that this process, having failed, would not give.
+    fn is_sign_of_new_life(&self, event: &Event) -> bool {
+        use EventKind::*;
+        match self.stage {
+            Stage::Exited => matches!(event.kind, Progress {} | Device { .. } | LibraryLoaded { .. } | Release { .. }),
+            Stage::Raised => is_runtime_load(event) && self.marks.contains(&(RUNTIME_LOADED, None)),
+            _ => false,
+        }
+    }
+
     /// Notes the event, and says whether a pause, or a new notebook cell, came before it.
     pub(super) fn note(&mut self, event: &Event) -> bool {
         let mark = start_up_mark(event)
             .map(|(mark, _)| mark)
-            .or_else(|| (self.stage == Stage::Starting && is_runtime_load(event)).then_some("loaded"));
+            .or_else(|| (self.stage == Stage::Starting && is_runtime_load(event)).then_some(RUNTIME_LOADED));
         if let Some(mark) = mark.filter(|_| self.marks.len() < MAX_MARKS) {
             self.marks.insert((mark, event.rank));
         }

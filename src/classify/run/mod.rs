@@ -1,0 +1,165 @@
+//! One run's clues: collected in order, revised by what follows, and concluded at its end.
+
+mod boundary;
+mod force;
+mod lane;
+mod revise;
+
+use self::boundary::{Boundary, Stage};
+use self::force::{force, is_only_reported};
+use self::lane::Lanes;
+use super::conclude::{Conclusion, conclude};
+use super::read::{Context, cut_traceback, read};
+use super::sign::{Basis, Clue, Force, Place, Sign};
+use crate::{Effect, Event, EventKind, Evidence, Origin};
+
+/// When a run has this many clues, its finished failures are concluded early.
+const MAX_CLUES: usize = 48;
+/// How many lines JAX takes to list why it falls back to the CPU.
+const FALLBACK_MESSAGE_LINES: u64 = 30;
+
+/// What is known of the run that the events have reached.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Run {
+    boundary: Boundary,
+    context: Context,
+    clues: Vec<Clue>,
+    lanes: Lanes,
+    occasion: u64,
+    has_trained: bool,
+    /// Whether a logger has printed a traceback since training last went on.
+    is_logging_exceptions: bool,
+    /// The line of a fall-back to the CPU whose reasons may follow.
+    fallback_line: Option<u64>,
+    /// The line that gave cuDNN's version, on which a diagnosis may rest.
+    cudnn_line: Option<Evidence>,
+}
+
+impl Run {
+    /// Whether the event belongs to a process that started after this one.
+    pub(super) fn is_over_at(&self, event: &Event) -> bool {
+        self.boundary.is_crossed_by(event)
+    }
+
+    /// Takes the event at `position` in the input. Gives back a failure that names no cause.
+    pub(super) fn push(&mut self, event: Event, position: u64) -> Option<Event> {
+        if self.boundary.note(&event) {
+            self.occasion += 1;
+        }
+        let Some(sign) = read(&event, &self.context) else {
+            if event.origin != Origin::Embedded {
+                self.revise(event, position);
+            }
+            return None;
+        };
+        let is_unexplained = sign.basis == Basis::Mute
+            && event.origin != Origin::Embedded
+            && force(&sign, &event) == Force::Fatal
+            && !self.lanes.of(event.rank).is_in_message(&event);
+        let unexplained = is_unexplained.then(|| event.clone());
+        self.add(sign, event, position);
+        unexplained
+    }
+
+    fn add(&mut self, mut sign: Sign, event: Event, position: u64) {
+        let is_exception = matches!(event.kind, EventKind::Exception { .. });
+        let lane = self.lanes.of(event.rank);
+        if matches!(event.kind, EventKind::SiteRule { .. }) {
+            // The rule stands in for the exception's line.
+            lane.traceback = None;
+            if event.effect == Effect::Continues {
+                return;
+            }
+        }
+        let is_excused = is_exception
+            && (std::mem::take(&mut lane.is_excused) || lane.traceback.as_ref().is_some_and(is_only_reported));
+        let is_in_message = lane.is_in_message(&event);
+        sign.diagnosis.fill("op", lane.op.clone().filter(|_| is_in_message));
+        let place = Place { occasion: self.occasion, ..self.lanes.place(&event, &sign) };
+        let exception =
+            self.clues.iter().rfind(|clue| is_in_message && clue.is_exception && clue.place.chain == place.chain);
+        let force = match exception {
+            _ if is_excused => Force::Hint,
+            Some(exception) => exception.force,
+            None if self.is_reason_for_fallback(&event) => force(&sign, &event).min(Force::Degraded),
+            None => force(&sign, &event),
+        };
+        self.note_stage(&event, force);
+        let clue = Clue::new(sign, force, place, position, event);
+        self.context.is_on_cpu |= clue.force == Force::Degraded && clue.denies_gpu();
+        self.keep(clue);
+    }
+
+    fn note_stage(&mut self, event: &Event, force: Force) {
+        match event.kind {
+            EventKind::CpuFallback { blamed: None } => self.fallback_line = event.span.map(|span| span.line),
+            EventKind::Exception { .. } => self.fallback_line = None,
+            _ => {}
+        }
+        self.boundary.reach(match (&event.kind, force) {
+            _ if event.origin == Origin::Embedded => return,
+            (EventKind::Exit { .. }, _) => Stage::Exited,
+            (EventKind::Exception { .. }, Force::Fatal) => Stage::Raised,
+            (_, Force::Fatal) if event.effect == Effect::Ends => Stage::Raised,
+            (EventKind::CpuFallback { .. } | EventKind::CallFailed { .. }, Force::Degraded) => Stage::Settled,
+            _ => return,
+        });
+    }
+
+    /// Whether the event stands in a message that began by saying that the program does without a GPU.
+    fn is_reason_for_fallback(&self, event: &Event) -> bool {
+        use EventKind::*;
+        let is_reason = matches!(
+            event.kind,
+            VersionConflict { .. } | LibraryMissing { .. } | CallFailed { .. } | Unavailable { .. }
+        );
+        let is_own_output = event.origin == Origin::Logged || event.effect == Effect::Ends;
+        let reach = if is_own_output { 0 } else { FALLBACK_MESSAGE_LINES };
+        is_reason && self.fallback_line.zip(event.span).is_some_and(|(start, span)| span.line.abs_diff(start) <= reach)
+    }
+
+    /// Adds a clue, unless it repeats a recent one.
+    fn keep(&mut self, clue: Clue) {
+        match self.clues.iter_mut().rev().take(16).find(|known| clue.repeats(known)) {
+            Some(known) => known.last = clue.last,
+            None => self.clues.push(clue),
+        }
+    }
+
+    /// Concludes the failures so far if the clues have piled up. Warnings stay, to explain later ones.
+    pub(super) fn conclude_overflow(&mut self) -> Vec<Conclusion> {
+        if self.clues.len() < MAX_CLUES {
+            return Vec::new();
+        }
+        // The newest failure may not be complete yet.
+        let newest = self.clues.split_off(MAX_CLUES * 3 / 4);
+        let conclusions = conclude(&self.clues, self.cudnn_line.as_ref(), Force::Fatal);
+        let occasion = self.occasion;
+        let mut seen = Vec::new();
+        self.clues.retain(|clue| {
+            // One stated cause of each kind stays too, since its aftermath may go on for pages.
+            let is_cause = clue.place.occasion == occasion && clue.sign.basis == Basis::Stated && !clue.is_symptom();
+            let is_kept = (!clue.is_fatal() || is_cause)
+                && !seen.contains(&(clue.code, clue.force))
+                && seen.len() < MAX_CLUES / 4;
+            seen.extend(is_kept.then_some((clue.code, clue.force)));
+            is_kept
+        });
+        self.clues.extend(newest);
+        conclusions
+    }
+
+    /// Concludes the run.
+    pub(super) fn conclude(&mut self, position: u64) -> Vec<Conclusion> {
+        let unfinished = self.lanes.take_unfinished_traceback().filter(|header| !is_only_reported(header));
+        if let Some(header) = unfinished.filter(|_| !self.clues.iter().any(Clue::is_fatal)) {
+            self.add(cut_traceback(), header, position);
+        }
+        conclude(&self.clues, self.cudnn_line.as_ref(), Force::Degraded)
+    }
+
+    /// Whether something failed, even if no diagnosis fits it.
+    pub(super) fn has_failed(&self) -> bool {
+        self.clues.iter().any(|clue| clue.is_fatal() && !clue.is_embedded)
+    }
+}
