@@ -65,6 +65,15 @@ fn every_diagnosis_is_explained_and_has_a_remedy() {
 }
 
 #[test]
+fn the_example_in_an_explanation_gives_its_code() {
+    for code in Code::diagnoses().filter(|code| code != "custom") {
+        let (_, example) = code.explanation().unwrap().split_once("```text\n").unwrap();
+        let report = tensordiag::diagnose(example.split("```").next().unwrap());
+        assert_eq!(report.findings.first().map(|finding| finding.diagnosis.code()), Some(code));
+    }
+}
+
+#[test]
 fn every_notice_is_explained_and_has_no_remedy() {
     assert!(Code::notices().count() > 20);
     for code in Code::notices() {

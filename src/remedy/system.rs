@@ -119,9 +119,13 @@ impl<'a> System<'a> {
         let of_releases = ends.filter(|(first, last)| first.cuda.major() == last.cuda.major()).map(|(first, last)| {
             if first.cuda == last.cuda { first.cuda.clone() } else { Version::from_numbers(&[first.cuda.major()]) }
         });
-        match (self.environment.cuda.clone(), of_releases) {
-            (Some(logged), Some(built)) if logged.minor().is_none() && logged.major() == built.major() => Some(built),
-            (logged, built) => logged.or(built),
+        let loaded = CudaRange::of_libraries(&self.environment.libraries).and_then(CudaRange::cuda);
+        // A release that the log prints may be that of `nvcc` or the driver, which TensorFlow does not go by.
+        let printed =
+            self.environment.cuda.clone().filter(|_| self.environment.framework != Some(Component::Tensorflow));
+        match (loaded, of_releases) {
+            (Some(loaded), Some(built)) if loaded.minor().is_none() && loaded.major() == built.major() => Some(built),
+            (loaded, built) => loaded.or(built).or(printed),
         }
     }
 

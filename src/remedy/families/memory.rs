@@ -16,8 +16,8 @@ const ABSURD: ByteSize = ByteSize::new(1 << 40);
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
         Diagnosis::GpuOutOfMemory { requested, shape, op, free, .. } => {
-            let request =
-                format!("{}{}{}", phrase(" for {}", requested), naming(" (shape {})", shape), naming(" in {}", op));
+            let tensor = requested.map(|size| format!(" for {size}{}", naming(" (shape {})", shape)));
+            let request = tensor.unwrap_or_else(|| naming(" for a tensor of shape {}", shape)) + &naming(" in {}", op);
             // Little free memory beside a request is normal: the program's own tensors hold the rest.
             let free_at_start = free.filter(|free| request.is_empty() && *free < NEARLY_NOTHING);
             match taken_by_others(system).or(free_at_start) {

@@ -146,7 +146,7 @@ fn jaxlib(
     // A plugin that does not fit is only skipped, while such a jaxlib stops the import.
     let is_plugin = system.impact == Impact::Degraded;
     let plugin = || fix("match-jax-plugin").with("cuda", system.cuda_major().max(12));
-    versions(if is_plugin { "JAX's CUDA plugin" } else { "`jaxlib`" }, "the installed JAX")
+    versions("`jaxlib`", if is_plugin { "the installed CUDA plugin" } else { "the installed JAX" })
         .then_if(is_plugin, plugin())
         .then_all(
             required.as_ref().filter(|_| !is_plugin).map(|version| fix("pin-jax-and-jaxlib").with("version", version)),

@@ -73,7 +73,7 @@ fn cancelled(job: &Option<String>, exit: Option<Exit>, system: &System) -> Advic
         _ => "was cancelled, pre-empted or interrupted",
     };
     let is_scheduled = job.is_some() || system.has(Platform::Cluster);
-    Advice::new(format!("the job{} {how}. That is no fault of the program.", naming(" {}", job)))
+    Advice::new(format!("the job{} {how}.", naming(" {}", job)))
         .then_if(signal == Some(SIGHUP) && !system.is_windows(), "run-in-tmux")
         .then("resume-from-checkpoints")
         .then_if(is_scheduled, fix("ask-scheduler").word("job", job.as_deref()))

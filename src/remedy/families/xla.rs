@@ -46,9 +46,10 @@ fn uses_pip_cuda(searched: &[String], system: &System) -> bool {
 /// The major CUDA release. Some builds list their own toolkit's folder among those searched.
 fn cuda_major(searched: &[String], system: &System) -> u64 {
     let lists = |part: &str| searched.iter().any(|folder| folder.contains(part));
-    match (lists("nvidia/cu13"), lists("/cuda-11.")) {
-        (true, _) => 13,
-        (_, true) => 11,
+    match (lists("nvidia/cu13"), lists("/cuda-11."), lists("nvidia/cuda_nvcc")) {
+        (true, _, _) => 13,
+        (_, true, _) => 11,
+        (_, _, true) => system.cuda_major().min(12),
         _ => system.cuda_major(),
     }
 }

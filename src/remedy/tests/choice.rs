@@ -25,6 +25,8 @@ fn libdevice_comes_from_pip_only_where_the_build_looks_there() {
     assert_eq!(wheel.commands, ["python -m pip install nvidia-cuda-nvcc-cu12"]);
     assert!(wheel.basis == Basis::Inferred && wheel.verify.is_some());
     assert!(first_command(searching("/env/../nvidia/cuda_nvcc"), tensorflow("2.14.0")).ends_with("-cu11"));
+    let with_new_driver = json!({"framework": "tensorflow", "cuda": "13.0"});
+    assert!(first_command(searching("/env/../nvidia/cuda_nvcc"), with_new_driver).ends_with("-cu12"));
     assert!(first_command(searching("/env/../nvidia/cu13"), json!({})).ends_with("nvidia-nvvm"));
 
     let copy = finding(searching("/usr/local/cuda"), conda).remedies.remove(0);
