@@ -49,9 +49,11 @@ fn an_archive_gives_the_report_of_its_content() {
 
 #[test]
 fn a_cut_archive_is_diagnosed_as_far_as_it_goes() {
-    let filler: String = (0..12_000_u64).map(|number| format!("{}\n", number.pow(3) % 999_999_999_989)).collect();
+    // Lines that do not compress away, so that the cut falls after the failure.
+    let lines = |numbers: std::ops::Range<u64>| String::from_iter(numbers.map(|it| format!("{}\n", it.pow(3))));
+    let log = [&lines(0..100), MISSING_MODULE, &lines(100..14_000)].concat();
     for pack in PACKERS {
-        let packed = pack(format!("{filler}{MISSING_MODULE}{filler}{filler}").as_bytes());
+        let packed = pack(log.as_bytes());
         let (status, report) = diagnose(&packed[..packed.len() * 9 / 10]);
         assert_eq!((status, answer(&report).as_str()), (1, Some("module-missing")));
         assert_eq!(report["warnings"][0]["code"], "truncated-archive");
