@@ -139,7 +139,6 @@ fn a_later_code_round_trips_whole() {
 }
 
 #[test]
-#[ignore = "fails until `Event` declares `span` before `kind`: the payload takes a copy of the span"]
 fn a_later_kind_of_event_round_trips_whole() {
     let json = json!({
         "kind": "fan-stopped", "fan": 2, "speeds": [900, 0], "effect": "fails", "origin": "logged",

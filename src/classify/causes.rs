@@ -23,7 +23,7 @@ const IMPORT_FAILURES: &str = "module-missing dll-load-failed keras-version-mism
 /// Each cause and what it can lead to. Where two causes fit equally, the earlier row wins.
 const CAN_CAUSE: &[(&str, &[&str])] = &[
     ("gpu-hardware-fault", &[LIBRARY_FAILURES, KERNEL_FAULTS, "launch-timeout no-gpu-visible gpu-busy"]),
-    ("index-out-of-range", &["device-side-assert"]),
+    ("index-out-of-range", &[LIBRARY_FAILURES, "device-side-assert illegal-memory-access"]),
     ("device-side-assert", &[LIBRARY_FAILURES, KERNEL_FAULTS]),
     ("launch-timeout", &[LIBRARY_FAILURES, KERNEL_FAULTS]),
     ("illegal-memory-access", &[LIBRARY_FAILURES, "launch-config-invalid gpu-out-of-memory driver-init-failed"]),
@@ -81,7 +81,7 @@ const WARNING_CAN_CAUSE: &[(&str, &[&str])] = &[
     ("libdevice-not-found", &["jit-compilation-failed"]),
     ("ptxas-incompatible", &["jit-compilation-failed ptxas-not-found gpu-architecture-unsupported"]),
     ("ptxas-not-found", &["jit-compilation-failed"]),
-    ("gpu-architecture-unsupported", &["jit-compilation-failed"]),
+    ("gpu-architecture-unsupported", &["jit-compilation-failed cudnn-execution-failed cublas-execution-failed"]),
     ("driver-missing", &["cuda-library-missing no-gpu-visible driver-init-failed"]),
     ("cuda-library-missing", &[LIBRARY_FAILURES]),
     (
@@ -184,7 +184,14 @@ impl Clue {
         if effect.sign.basis == Basis::Mute {
             return self.is_in(TABLES.bad_device_code) && effect.sign.concerns == Some(Component::Cuda);
         }
-        let table = if self.force == Force::Hint { &TABLES.warning_effects } else { &TABLES.effects };
+        // Output that looked like progress may only have come between a failure and its exception.
+        let table = if self.force == Force::Hint
+            && !(self.has_failed && effect.is_symptom() && self.place.occasion + 1 >= effect.place.occasion)
+        {
+            &TABLES.warning_effects
+        } else {
+            &TABLES.effects
+        };
         if !matches!(self.sign.basis, Basis::Stated | Basis::Program) || !effect.is_in(table[self.code]) {
             return false;
         }

@@ -62,6 +62,11 @@ impl Findings {
 
     /// The findings in order. The remedy stage gives them their words, except for site rules.
     pub(super) fn finish(mut self, rules: &Rules) -> Vec<Finding> {
+        // An exit code alone says only that the error which the prose quotes did end the program.
+        if self.concluded.iter().any(|(known, _)| known.is_embedded && known.force == Force::Fatal && !known.is_symptom)
+        {
+            self.concluded.retain(|(known, _)| !matches!(known.diagnosis, Diagnosis::ProcessDied { .. }));
+        }
         self.concluded.sort_by_key(|(conclusion, _)| Reverse(standing(conclusion)));
         // Prose that quotes a symptom is talking about the failure that the log shows.
         let has_logged_failure =

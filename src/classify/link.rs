@@ -11,6 +11,11 @@ const CRASH_REACH_LINES: u64 = 40;
 /// How many lines before a cut-off traceback a warning is taken to be why it was posted.
 const CUT_OFF_REACH_LINES: u64 = 3;
 
+/// What a process raises when the one at the other end of its pipe has failed.
+const BROKEN_CONNECTIONS: &[&str] = &["BrokenPipeError", "EOFError", "ConnectionResetError"];
+/// How a native module that did not finish loading shows in the code that uses it.
+const HALF_LOADED_MODULE: &[&str] = &["TypeError", "AttributeError"];
+
 /// For each clue, the one that explains it.
 pub(super) struct Links<'a> {
     clues: &'a [Clue],
@@ -141,7 +146,10 @@ fn explains_whatever_it_is(cause: &Clue, effect: &Clue) -> bool {
     if effect.is_lost_peer() {
         let is_aftermath =
             matches!(cause.sign.diagnosis, Diagnosis::ProcessDied { .. } | Diagnosis::JobCancelled { .. })
-                || (!is_earlier && cause.is_symptom());
+                || (!is_earlier
+                    && (cause.is_symptom()
+                        || cause.sign.basis == Basis::Ending
+                        || matches!(cause.sign.diagnosis, Diagnosis::JobTimeLimit { .. })));
         let is_elsewhere = is_other_rank || !is_same_episode || cause.sign.basis == Basis::Stated;
         return !cause.is_lost_peer() && !is_aftermath && is_elsewhere && (is_same_occasion || is_other_rank);
     }
@@ -152,16 +160,15 @@ fn explains_whatever_it_is(cause: &Clue, effect: &Clue) -> bool {
                 !matches!(cause.sign.basis, Basis::Wrapper | Basis::Ending) || (cause.is_final && is_earlier);
             (is_same_episode && is_telling) || (is_same_occasion && is_earlier && is_import(cause))
         }
-        Basis::Program => is_same_occasion && is_earlier && is_import(cause) && is_type_error(effect),
+        Basis::Program if is_of_class(effect, BROKEN_CONNECTIONS) => is_same_occasion && is_earlier,
+        Basis::Program => is_same_occasion && is_earlier && is_import(cause) && is_of_class(effect, HALF_LOADED_MODULE),
         Basis::Mute => is_same_episode || (is_same_occasion && is_earlier),
         Basis::Stated | Basis::Guess | Basis::CutOff => false,
     }
 }
 
-/// A half-loaded native module shows as a `TypeError` or an `AttributeError` somewhere else.
-fn is_type_error(clue: &Clue) -> bool {
-    let Diagnosis::PythonException { exception_type: Some(name), .. } = &clue.sign.diagnosis else { return false };
-    matches!(name.as_str(), "TypeError" | "AttributeError")
+fn is_of_class(clue: &Clue, classes: &[&str]) -> bool {
+    matches!(&clue.sign.diagnosis, Diagnosis::PythonException { exception_type: Some(name), .. } if classes.contains(&name.as_str()))
 }
 
 fn explains_ending(cause: &Clue, ending: &Clue) -> bool {

@@ -105,6 +105,9 @@ impl Classifier {
             report.warnings.push(Warning::new("findings-capped", message));
         }
         report.findings = self.findings.finish(&self.options.rules);
+        for finding in &mut report.findings {
+            finding.diagnosis.fill("driver", report.environment.driver.clone());
+        }
         crate::remedy::complete(&mut report);
         report
     }

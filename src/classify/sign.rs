@@ -94,6 +94,9 @@ pub(super) struct Clue {
     pub(super) is_final: bool,
     pub(super) is_exception: bool,
     pub(super) is_embedded: bool,
+    pub(super) is_logged: bool,
+    /// Whether it was a failure until the program was seen to go on.
+    pub(super) has_failed: bool,
     /// Whether the log shows that the program got past it.
     pub(super) is_dismissed: bool,
     /// How sure any finding that rests on it can be.
@@ -113,6 +116,8 @@ impl Clue {
             is_final: event.effect == Effect::Ends,
             is_exception: matches!(event.kind, crate::EventKind::Exception { .. }),
             is_embedded: event.origin == Origin::Embedded,
+            is_logged: event.origin == Origin::Logged,
+            has_failed: false,
             is_dismissed: false,
             confidence_limit: Confidence::Certain,
             evidence: evidence(event, Role::Cause),

@@ -188,8 +188,8 @@ open_enum! {
         Traceback = "traceback" {
             /// True when it follows from the exception before it.
             chained: Option<bool>,
-            /// True when it comes straight after a Python logger's line, as a logged exception does.
-            after_log_line: Option<bool>,
+            /// True when a program may have caught it: it starts below the top level, or an error logger printed it.
+            may_be_caught: Option<bool>,
         }
         /// A Python exception was printed.
         Exception = "exception" {

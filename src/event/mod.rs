@@ -37,6 +37,10 @@ use crate::open_enum::word_enum;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Event {
+    /// Where it stands. A supplied exit status and a warning about the input stand nowhere.
+    // Before `kind`, whose fallback variant takes every field that is left.
+    #[serde(flatten)]
+    pub span: Option<Span>,
     /// What was observed.
     #[serde(flatten)]
     pub kind: EventKind,
@@ -44,12 +48,9 @@ pub struct Event {
     pub effect: Effect,
     /// How the text stood in the input.
     pub origin: Origin,
-    /// Where it stands. A supplied exit status and a warning about the input stand nowhere.
-    #[serde(flatten)]
-    pub span: Option<Span>,
     /// The excerpt, without log prefix, line wrappers or terminal codes.
     pub text: String,
-    /// The severity in the log prefix.
+    /// The severity in the log prefix, or that of a word such as `WARNING` earlier on the line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,
     /// The time in the log prefix.

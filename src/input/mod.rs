@@ -25,9 +25,8 @@ mod utf16;
 mod window;
 mod wrappers;
 
-#[allow(unused_imports)]
 pub(crate) use self::{
-    passage::{Line, Passage},
+    passage::Passage,
     source::Source,
     window::{Piece, Window},
 };

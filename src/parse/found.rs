@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Effect, EventKind, Origin, Topic};
+use crate::{Effect, EventKind, Origin, Severity, Topic};
 
 /// Something that was recognised in a message.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub(super) struct Found {
     pub(super) effect: Effect,
     pub(super) standing: Standing,
     pub(super) origin: Origin,
+    /// The severity that its line has without a known prefix.
+    pub(super) level: Option<Severity>,
     /// Breaks a tie between matches of the same text: the lower wins.
     pub(super) order: usize,
 }
@@ -31,7 +33,7 @@ pub(super) enum Standing {
 
 impl Found {
     pub(super) fn new(range: Range<usize>, kind: EventKind, effect: Effect) -> Self {
-        Self { range, kind, effect, standing: Standing::Anywhere, origin: Origin::Bare, order: 0 }
+        Self { range, kind, effect, standing: Standing::Anywhere, origin: Origin::Bare, level: None, order: 0 }
     }
 
     /// A complaint that gives no facts.

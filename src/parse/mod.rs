@@ -3,6 +3,7 @@
 //! Each window of the input is read on its own: the scan selects what may matter, the selection is
 //! cleaned and cut into messages, and the grammars and structural parsers run over each message.
 
+mod exception;
 mod excerpt;
 mod fold;
 mod found;
@@ -12,7 +13,6 @@ mod passage;
 mod paths;
 mod prefix;
 mod prose;
-mod python;
 mod recognize;
 mod record;
 mod scan;
@@ -23,6 +23,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod text;
+mod traceback;
 mod training;
 mod translations;
 mod values;

@@ -139,7 +139,7 @@ impl PassageReader<'_, '_> {
             origin: found.origin,
             span: Some(self.window.span(in_window(self.passage.raw_range(shown.clone())))),
             text: one_line(slice(self.passage.text(), shown)),
-            severity: prefix.and_then(|prefix| prefix.severity),
+            severity: prefix.and_then(|prefix| prefix.severity).or(found.level),
             time: prefix.and_then(|prefix| prefix.time),
             logger: prefix.and_then(|prefix| prefix.file).map(str::to_owned),
             rank: line.and_then(|line| line.rank),

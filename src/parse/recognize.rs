@@ -6,7 +6,7 @@ use super::grammar::{GRAMMAR, Subject};
 use super::message::Message;
 use super::settle::settle;
 use super::text::line_after;
-use super::{paths, python, shell, training};
+use super::{exception, paths, shell, traceback, training};
 use crate::{Effect, EventKind, Origin, Rules, Severity};
 
 /// Finds what a message says. Its buffers are reused from one message to the next.
@@ -22,15 +22,15 @@ impl Recognizer {
         self.folded.fill(text);
         let (subject, candidates) = (Subject { text, folded: &self.folded }, &mut self.candidates);
         GRAMMAR.find_all(subject, candidates);
-        python::find_exceptions(subject, candidates);
-        candidates.extend(python::eager_op(text));
+        exception::find_exceptions(subject, candidates);
+        candidates.extend(exception::eager_op(text));
         shell::find_signals(text, candidates);
         paths::find_systems(text, candidates);
         candidates.extend(training::non_finite_loss(subject));
         for (start, line) in lines(text) {
             candidates.extend(shell::signal_ending_line(start, line));
-            if start > 0 {
-                candidates.extend(python::exception_after_frames(text, start, line));
+            if start > 0 || message.prefix.is_none() {
+                candidates.extend(exception::unusual_exception(text, start, line));
             }
         }
         accepted.clear();
@@ -55,7 +55,7 @@ fn apply_site_rules(text: &str, rules: &Rules, accepted: &mut Vec<Found>) {
     let mut built_in = std::mem::take(accepted).into_iter().peekable();
     for (start, line) in lines(text) {
         let on_line = std::iter::from_fn(|| built_in.next_if(|found| found.range.start <= start + line.len()));
-        let Some((rule, range)) = rules.first_match(line).filter(|_| !python::is_in_source(text, start)) else {
+        let Some((rule, range)) = rules.first_match(line).filter(|_| !traceback::is_in_source(text, start)) else {
             accepted.extend(on_line);
             continue;
         };

@@ -3,9 +3,9 @@
 use super::found::{Found, Standing};
 use super::message::Message;
 use super::prose::is_mid_sentence;
-use super::python::is_in_source;
 use super::status::status_code;
 use super::text::{line_after, line_before, slice};
+use super::traceback::{is_in_source, starts_below_top_level};
 use crate::{Call, Effect, EventKind, Origin, Severity, Topic};
 
 /// How far past its class an exception's message is taken to reach, for generic words.
@@ -18,6 +18,8 @@ const LAUNCH_STATUS_REACH: usize = 900;
 const LOADER_REASON_REACH: usize = 100;
 /// How far after one match another may start and still be the same sentence.
 const CONTINUATION_REACH: usize = 40;
+/// How far before a match a word such as `WARNING` still applies to it.
+const LEVEL_REACH: usize = 160;
 /// How far into a flattened message its prefix is still believed.
 const FLATTENED_PREFIX_REACH: usize = 600;
 
@@ -69,11 +71,14 @@ impl Settler<'_> {
         if found.origin == Origin::Logged && self.severity() == Some(Severity::Fatal) && found.effect == Effect::Fails {
             found.effect = Effect::Ends;
         }
-        if let EventKind::Traceback { after_log_line, .. } = &mut found.kind {
-            let is_python_logger =
-                self.message.prefix.is_some_and(|prefix| prefix.line.is_none() || prefix.thread.is_some())
-                    && !self.message.is_native();
-            *after_log_line = (is_python_logger && found.range.start <= self.first_line_end + 1).then_some(true);
+        if let EventKind::Traceback { may_be_caught, chained: None } = &mut found.kind {
+            let is_logged = self.severity() == Some(Severity::Error)
+                && !self.message.is_native()
+                && is_next_line(self.text, self.first_line_end, found.range.start);
+            *may_be_caught = (is_logged || starts_below_top_level(self.text, found.range.end)).then_some(true);
+        }
+        if found.origin == Origin::Bare && !self.message.is_flattened && !self.follows_exception(found.range.start) {
+            found.level = level_word(self.text, found.range.start);
         }
         self.has_python |= found.is_python();
         if matches!(found.kind, EventKind::Exception { .. }) {
@@ -87,6 +92,10 @@ impl Settler<'_> {
             self.previous = Some(accepted.len());
         }
         accepted.push(found);
+    }
+
+    fn follows_exception(&self, at: usize) -> bool {
+        self.last_exception.is_some_and(|end| at < end + EXCEPTION_REACH)
     }
 
     fn severity(&self) -> Option<Severity> {
@@ -163,7 +172,7 @@ impl Settler<'_> {
             Standing::InError => match found.origin {
                 Origin::Embedded => false,
                 Origin::Logged => self.severity() > Some(Severity::Info),
-                _ if self.last_exception.is_some_and(|end| start < end + EXCEPTION_REACH) => true,
+                _ if self.follows_exception(start) => true,
                 _ => {
                     let ends_in_colon = slice(self.text, found.range.clone()).ends_with(':');
                     let after = line_after(self.text, found.range.end, 4).trim_start();
@@ -201,4 +210,21 @@ fn absorb_status(call: &mut Found, next: &Found) -> bool {
         call.range.end = call.range.end.max(next.range.end);
     }
     is_joined
+}
+
+/// Whether the text at `start` comes on the line that ends at `line_end`, or straight after it.
+fn is_next_line(text: &str, line_end: usize, start: usize) -> bool {
+    start < line_end + 16 && slice(text, line_end..start).trim().is_empty()
+}
+
+/// The level that a program's own log format, which no prefix parser knows, gives the line.
+fn level_word(text: &str, at: usize) -> Option<Severity> {
+    let lead = line_before(text, at, LEVEL_REACH);
+    let mut words = lead.split(|character: char| !character.is_ascii_alphabetic());
+    words.find_map(|word| match word {
+        "WARNING" | "WARN" => Some(Some(Severity::Warning)),
+        "INFO" | "DEBUG" => Some(Some(Severity::Info)),
+        "ERROR" | "FATAL" | "CRITICAL" => Some(None),
+        _ => word.ends_with("Warning").then_some(Some(Severity::Warning)),
+    })?
 }

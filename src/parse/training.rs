@@ -5,15 +5,15 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while};
+use nom::bytes::complete::{tag, take_while, take_while_m_n};
 use nom::character::complete::{char, digit1, one_of, space0};
-use nom::combinator::{opt, value};
+use nom::combinator::value;
 use once_cell::sync::Lazy;
 
 use super::found::Found;
 use super::grammar::Subject;
-use super::python::is_in_source;
 use super::text::{line_after, line_before, slice};
+use super::traceback::is_in_source;
 use super::values::{Parsed, fraction, separator};
 use crate::{Effect, Topic};
 
@@ -52,7 +52,7 @@ fn loss_before(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 /// A metric's name, giving what separates it from its value.
 fn metric_name(input: &str) -> Parsed<'_, &str> {
     let (input, _) =
-        take_while(|character: char| character.is_ascii_alphanumeric() || character == '_').parse(input)?;
+        take_while_m_n(0, 40, |character: char| character.is_ascii_alphanumeric() || character == '_').parse(input)?;
     separator(input)
 }
 
@@ -61,16 +61,27 @@ pub(super) fn first_progress(text: &str, range: Range<usize>) -> Option<Range<us
     let region = slice(text, range.clone());
     let base = super::text::ceil(text, range.start);
     let lower = region.to_ascii_lowercase();
-    let starts = memchr::memchr3_iter(b'l', b'/', b'[', lower.as_bytes());
-    let at = starts.filter(|&at| progress(&lower[at..]).is_ok()).find(|&at| !is_in_source(text, base + at))?;
+    let is_word_start = |at: usize| at == 0 || !lower.as_bytes()[at - 1].is_ascii_alphabetic();
+    let mut starts = lower.bytes().enumerate().filter(|&(at, byte)| match byte {
+        b'/' | b'[' => true,
+        b'a' | b'e' | b'i' | b'l' | b's' | b't' => is_word_start(at),
+        _ => false,
+    });
+    // Experiment trackers print the last metrics again as a crashed job exits.
+    let is_live = |at: usize| !line_before(&lower, at, 120).contains("wandb") && !is_in_source(text, base + at);
+    let (at, _) = starts.find(|&(at, _)| progress(&lower[at..]).is_ok() && is_live(at))?;
     Some(base + at - line_before(region, at, 120).len()..base + at + line_after(region, at, 120).len())
 }
 
-/// A loss with its value, a rate, or Keras's bar.
+/// A metric with its value, a counter before one, a rate, Keras's bar, or word that training is done.
 fn progress(input: &str) -> Parsed<'_, ()> {
-    let loss = value((), (tag("loss"), metric_name, fraction));
+    let metric = value((), (alt((tag("loss"), tag("acc"))), metric_name, fraction));
+    let counter = (alt((tag("epoch"), tag("step"), tag("iteration"), tag("iter"))), separator, digit1);
+    let counted =
+        value((), (counter, take_while_m_n(1, 40, |character| !".\n".contains(character)), char('.'), digit1));
     let rate = value((), alt((tag("/step - "), tag("/step\n"), tag("/epoch - "), tag("/sample - "))));
     let bar = value((), (char('['), one_of("=>."), take_while(|mark| "=>.".contains(mark)), tag("] - ")));
-    let steps = value((), (tag("/sec:"), space0, opt(char('-')), digit1));
-    alt((loss, rate, bar, steps)).parse(input)
+    let steps = value((), (tag("/sec:"), space0, digit1));
+    let done = value((), alt((tag("training finished"), tag("training complete"), tag("epochs completed"))));
+    alt((metric, counted, rate, bar, steps, done)).parse(input)
 }

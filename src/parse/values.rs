@@ -1,7 +1,7 @@
 //! Parsers for the values that messages hold.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_while, take_while_m_n, take_while1};
+use nom::bytes::complete::{tag, tag_no_case, take_while_m_n, take_while1};
 use nom::character::complete::{alpha1, char, digit1, i64 as signed, one_of, satisfy, space0, u64 as unsigned};
 use nom::combinator::{map, map_opt, not, opt, recognize, value};
 use nom::multi::many_m_n;
@@ -122,7 +122,7 @@ pub(super) fn exit_code(input: &str) -> Parsed<'_, Exit> {
 pub(super) fn signal(input: &str) -> Parsed<'_, Exit> {
     let named = map_opt(recognize((tag_no_case("SIG"), alpha1)), |name: &str| Exit::parse(&name.to_ascii_uppercase()));
     let numbered = map_opt(unsigned, |number| (1..=64).contains(&number).then(|| Exit::from_signal(number as i32)));
-    alt((named, numbered)).parse(input)
+    alt((preceded(opt(tag("Signals.")), named), numbered)).parse(input)
 }
 
 /// A decimal fraction, as metrics are printed.
@@ -132,7 +132,7 @@ pub(super) fn fraction(input: &str) -> Parsed<'_, ()> {
 
 /// The quotes, spaces and sign between a metric's name and its value.
 pub(super) fn separator(input: &str) -> Parsed<'_, &str> {
-    take_while(|character| " '\":=[(".contains(character)).parse(input)
+    take_while_m_n(0, 16, |character| " '\":=[(".contains(character)).parse(input)
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ const TF1_MEMBERS: &str = "Optimizer AdamOptimizer GradientDescentOptimizer Mome
     AdagradOptimizer AdadeltaOptimizer Saver SessionRunHook MonitoredTrainingSession exponential_decay \
     get_or_create_global_step string_input_producer FileWriter FileWriterCache merge_all rnn_cell dynamic_rnn \
     resize_images resize_bilinear resize_nearest_neighbor get_session set_session xw_plus_b \
-    softmax_cross_entropy softmax_cross_entropy_with_logits_v2 sparse_softmax_cross_entropy _TensorLike";
+    softmax_cross_entropy softmax_cross_entropy_with_logits_v2 sparse_softmax_cross_entropy";
 
 /// Parts of Keras, old and new. Asking for one that is not there means another Keras was expected.
 const KERAS_PARTS: &str = "keras tf_keras";
@@ -59,7 +59,7 @@ pub(super) fn name_missing(module: &str, name: Option<&str>, raised_in: Option<C
         "tf_keras" if !is_part => Diagnosis::KerasVersionMismatch { installed: None, name: full_name() },
         _ if !is_part => return Some(Sign::stated(Diagnosis::ModuleMissing { module: full_name() })),
         _ if module.split('.').any(|part| is_listed(KERAS_PARTS, part))
-            || (is_tensorflow && (last == "keras" || raised_in == Some(Component::Keras))) =>
+            || (is_tensorflow && (matches!(last, "keras" | "_TensorLike") || raised_in == Some(Component::Keras))) =>
         {
             Diagnosis::KerasVersionMismatch { installed: None, name: full_name() }
         }

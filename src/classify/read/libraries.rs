@@ -99,7 +99,10 @@ fn symbol_missing(path: Option<String>, symbol: Option<String>) -> Sign {
         Component::of_library(name.trim_start_matches(|lead: char| lead.is_ascii_digit() || "_ZN".contains(lead)));
     let library = path.as_deref().map(|path| file_name(path).to_owned());
     let is_in = |package: &str| path.as_deref().is_some_and(|path| path.contains(package));
-    let diagnosis = if ["GLIBC_", "GLIBCXX_", "CXXABI_", "GOMP_"].iter().any(|family| name.starts_with(family)) {
+    let diagnosis = if ["GLIBC_", "GLIBCXX_", "CXXABI_", "GOMP_"]
+        .iter()
+        .any(|family| name.to_ascii_uppercase().starts_with(family))
+    {
         Diagnosis::SystemLibraryTooOld { library, required: symbol }
     } else if provider == Some(Component::Cudnn) || (owner == Some(Component::Cudnn) && provider.is_none()) {
         Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, library }

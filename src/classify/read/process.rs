@@ -13,8 +13,9 @@ const TELLING_CLASSES: &[(&str, &str)] = &[
     ("ModuleNotFoundError", "module-missing"),
     ("NanLossDuringTrainingError", "non-finite-values"),
     ("UnidentifiedImageError", "input-data-invalid"),
+    ("DistNetworkError RendezvousConnectionError", "peer-lost"),
     ("OutOfRangeError", "input-exhausted"),
-    ("DistStoreError", "collective-timeout"),
+    ("DistStoreError RendezvousTimeoutError", "collective-timeout"),
 ];
 
 /// Classes with which one process reports that another has ended, or with which it is stopped.
@@ -28,7 +29,7 @@ const ENDING_CLASSES: &[(&str, &str)] = &[
 const WRAPPER_CLASSES: &str = "RuntimeError XlaRuntimeError JaxRuntimeError UnfilteredStackTrace SystemError ImportError \
     OSError Exception InternalError UnknownError InvalidArgumentError NotFoundError UnimplementedError DataLossError \
     FailedPreconditionError AbortedError CancelledError UnavailableError DeadlineExceededError OpError \
-    AcceleratorError DistBackendError DistNetworkError HorovodInternalError CellExecutionError ProcessRaisedException";
+    AcceleratorError DistBackendError HorovodInternalError CellExecutionError ProcessRaisedException";
 
 pub(super) const ILLEGAL_INSTRUCTION: u32 = 0xC000_001D;
 const STACK_BUFFER_OVERRUN: u32 = 0xC000_0409;

@@ -11,6 +11,8 @@ const WRAPPER_MESSAGE_LINES: u64 = 12;
 const LONG_MESSAGE_LINES: u64 = 400;
 /// How far apart, in lines, the parts of one message may stand once it has named a cause.
 const MESSAGE_GAP_LINES: u64 = 6;
+/// How soon after "Exception ignored in" its traceback comes.
+const EXCUSE_LINES: u64 = 4;
 /// What a line counts for in text that has lost its line breaks.
 const BYTES_PER_LINE: u64 = 100;
 
@@ -63,7 +65,7 @@ impl Lanes {
 
     /// The header of a traceback whose exception never came.
     pub(super) fn take_unfinished_traceback(&mut self) -> Option<Event> {
-        self.lanes.iter_mut().filter(|lane| !lane.is_excused).find_map(|lane| lane.traceback.take())
+        self.lanes.iter_mut().filter(|lane| lane.excuse.is_none()).find_map(|lane| lane.traceback.take())
     }
 }
 
@@ -89,8 +91,8 @@ pub(super) struct Lane {
     message: Option<OpenMessage>,
     /// The header of a traceback whose exception has not come yet.
     pub(super) traceback: Option<Event>,
-    /// Whether the exception to come was announced as one that the program survives.
-    pub(super) is_excused: bool,
+    /// Where the exception to come was announced as one that the program survives.
+    excuse: Option<Span>,
     /// The op that the open exception names, for what its message goes on to say.
     pub(super) op: Option<String>,
 }
@@ -114,6 +116,7 @@ impl Lane {
         self.is_chaining |= is_chained || is_nested;
         self.message = None;
         if !is_chained {
+            self.excuse = self.excuse.filter(|&excuse| is_near(Some(excuse), event.span, EXCUSE_LINES));
             self.traceback = Some(event);
         }
     }
@@ -127,15 +130,26 @@ impl Lane {
         })
     }
 
-    pub(super) fn excuse_next_exception(&mut self) {
-        (self.message, self.is_excused) = (None, true);
+    /// Notes a line such as "Exception ignored in".
+    pub(super) fn excuse(&mut self, announcement: &Event) {
+        (self.message, self.excuse) = (None, announcement.span);
+    }
+
+    /// Whether this exception is the one that was announced as harmless.
+    pub(super) fn take_excuse(&mut self, exception: &Event) -> bool {
+        self.excuse
+            .take()
+            .is_some_and(|excuse| self.traceback.is_some() || is_near(Some(excuse), exception.span, EXCUSE_LINES))
     }
 
     fn place(&mut self, event: &Event, sign: &Sign, counter: &mut Counter) -> Place {
         let is_in_message = self.is_in_message(event);
         let is_logged = event.origin == Origin::Logged;
         if let EventKind::Exception { message, .. } = &event.kind {
-            if !(is_in_message || self.is_chaining) || self.chain.is_none() {
+            let is_announced =
+                |open: &OpenMessage| open.reach == LONG_MESSAGE_LINES || is_near(open.last, event.span, 0);
+            let is_nested = is_in_message && self.message.as_ref().is_some_and(is_announced);
+            if !(is_nested || self.is_chaining) || self.chain.is_none() {
                 self.reopen(sign, counter);
                 (self.chain, self.op) = (Some(counter.next()), None);
             }

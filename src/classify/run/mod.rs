@@ -11,7 +11,7 @@ use self::lane::Lanes;
 use super::conclude::{Conclusion, conclude};
 use super::read::{Context, cut_traceback, read};
 use super::sign::{Basis, Clue, Force, Place, Sign};
-use crate::{Effect, Event, EventKind, Evidence, Origin};
+use crate::{Diagnosis, Effect, Event, EventKind, Evidence, Origin};
 
 /// When a run has this many clues, its finished failures are concluded early.
 const MAX_CLUES: usize = 48;
@@ -27,8 +27,8 @@ pub(super) struct Run {
     lanes: Lanes,
     occasion: u64,
     has_trained: bool,
-    /// Whether a logger has printed a traceback since training last went on.
-    is_logging_exceptions: bool,
+    /// Whether the last exception is one that ends a program.
+    has_uncaught_exception: bool,
     /// The line of a fall-back to the CPU whose reasons may follow.
     fallback_line: Option<u64>,
     /// The line that gave cuDNN's version, on which a diagnosis may rest.
@@ -55,7 +55,10 @@ impl Run {
         let is_unexplained = sign.basis == Basis::Mute
             && event.origin != Origin::Embedded
             && force(&sign, &event) == Force::Fatal
-            && !self.lanes.of(event.rank).is_in_message(&event);
+            && !self.lanes.of(event.rank).is_in_message(&event)
+            && !self.clues.iter().any(|clue| {
+                clue.is_fatal() && clue.sign.basis == Basis::Stated && clue.place.occasion == self.occasion
+            });
         let unexplained = is_unexplained.then(|| event.clone());
         self.add(sign, event, position);
         unexplained
@@ -71,8 +74,13 @@ impl Run {
                 return;
             }
         }
-        let is_excused = is_exception
-            && (std::mem::take(&mut lane.is_excused) || lane.traceback.as_ref().is_some_and(is_only_reported));
+        let is_excused =
+            is_exception && (lane.take_excuse(&event) || lane.traceback.as_ref().is_some_and(is_only_reported));
+        let may_be_caught = match &lane.traceback {
+            Some(header) => matches!(header.kind, EventKind::Traceback { may_be_caught: Some(true), .. }),
+            None => self.has_trained && !lane.is_in_message(&event),
+        };
+        let is_new_exception = is_exception && (lane.traceback.is_some() || !lane.is_in_message(&event));
         let is_in_message = lane.is_in_message(&event);
         sign.diagnosis.fill("op", lane.op.clone().filter(|_| is_in_message));
         let place = Place { occasion: self.occasion, ..self.lanes.place(&event, &sign) };
@@ -85,7 +93,16 @@ impl Run {
             None => force(&sign, &event),
         };
         self.note_stage(&event, force);
-        let clue = Clue::new(sign, force, place, position, event);
+        if is_new_exception {
+            self.has_uncaught_exception = force == Force::Fatal && !may_be_caught;
+        }
+        let mut clue = Clue::new(sign, force, place, position, event);
+        if clue.force == Force::Degraded
+            && matches!(clue.sign.diagnosis, Diagnosis::CpuOnlyBuild {})
+            && self.fall_back()
+        {
+            clue.sign.basis = Basis::Guess;
+        }
         self.context.is_on_cpu |= clue.force == Force::Degraded && clue.denies_gpu();
         self.keep(clue);
     }

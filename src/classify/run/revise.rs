@@ -11,11 +11,11 @@ const AMPLE_MEMORY: ByteSize = ByteSize::new(1 << 30);
 
 impl Run {
     pub(super) fn revise(&mut self, event: Event, position: u64) {
+        if event.origin == Origin::Logged && matches!(event.kind, EventKind::Notice { .. } | EventKind::Device { .. }) {
+            self.forget_script_errors();
+        }
         match &event.kind {
-            EventKind::Traceback { after_log_line, .. } => {
-                self.is_logging_exceptions |= *after_log_line == Some(true);
-                self.lanes.of(event.rank).begin_traceback(event);
-            }
+            EventKind::Traceback { .. } => self.lanes.of(event.rank).begin_traceback(event),
             EventKind::Progress {} => self.go_on(event.rank),
             EventKind::CutShort {} => self.take_last_warning_seriously(),
             // Only success gives no sign. It does not excuse an exception: notebooks exit with 0 too.
@@ -57,10 +57,8 @@ impl Run {
     /// Training goes on, so what failed since it last did was caught.
     fn go_on(&mut self, rank: Option<u32>) {
         let is_recent = |clue: &Clue| clue.place.occasion == self.occasion;
-        let has_raised = self.clues.iter().any(|clue| is_recent(clue) && clue.is_exception && clue.is_fatal());
-        // Buffered standard output comes out after the traceback, but then none came before it.
-        let catches_exceptions = std::mem::take(&mut self.is_logging_exceptions) || self.has_trained;
-        if catches_exceptions || !has_raised {
+        // Buffered standard output comes out after the traceback that ends a program.
+        if !std::mem::take(&mut self.has_uncaught_exception) {
             self.clues.iter_mut().filter(|clue| is_recent(clue) && clue.evidence.rank == rank).for_each(survive);
         }
         self.lanes.move_on(rank);
@@ -92,6 +90,27 @@ impl Run {
             clue.force = Force::Degraded;
             clue.confidence_limit = Confidence::Possible;
         }
+    }
+
+    /// The program goes on without a GPU. Returns whether it had said why.
+    pub(super) fn fall_back(&mut self) -> bool {
+        let is_recent = |clue: &Clue| clue.place.occasion == self.occasion && clue.is_fatal() && !clue.is_final;
+        let is_explained =
+            !self.has_uncaught_exception && self.clues.iter().any(|clue| is_recent(clue) && clue.denies_gpu());
+        for clue in self.clues.iter_mut().filter(|clue| is_explained && is_recent(clue)) {
+            clue.force = if clue.denies_gpu() { Force::Degraded } else { Force::Hint };
+        }
+        is_explained
+    }
+
+    /// A framework is running, so the job script got past what its other commands complained of.
+    fn forget_script_errors(&mut self) {
+        let is_script_error = |clue: &&mut Clue| {
+            matches!(clue.sign.diagnosis, Diagnosis::FileNotFound { .. } | Diagnosis::PermissionDenied { .. })
+                && clue.place.chain.is_none()
+                && !clue.is_logged
+        };
+        self.clues.iter_mut().filter(is_script_error).for_each(survive);
     }
 
     /// A GPU is in use, whatever was said before.
@@ -181,7 +200,7 @@ impl Run {
 
     fn note_notice(&mut self, code: &str, event: &Event) {
         match code {
-            "exception-ignored" => self.lanes.of(event.rank).excuse_next_exception(),
+            "exception-ignored" => self.lanes.of(event.rank).excuse(event),
             "ptxas-driver-fallback" => {
                 let is_ptxas = |clue: &&mut Clue| {
                     matches!(clue.sign.diagnosis, Diagnosis::PtxasNotFound { .. } | Diagnosis::PtxasIncompatible { .. })
@@ -197,6 +216,6 @@ impl Run {
 fn survive(clue: &mut Clue) {
     clue.is_dismissed = true;
     if clue.is_fatal() && !clue.is_final && clue.sign.basis != Basis::Ending {
-        clue.force = Force::Hint;
+        (clue.force, clue.has_failed) = (Force::Hint, true);
     }
 }

@@ -1,11 +1,11 @@
-//! Python's and IPython's tracebacks: the exception line, and the source lines to stay out of.
+//! The line with which Python reports an exception.
 
 use memchr::memmem::Finder;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_until, take_while1};
-use nom::character::complete::{char, digit1, one_of, space0, space1, u32 as number};
-use nom::combinator::{eof, opt, recognize, value};
+use nom::bytes::complete::{tag, take_while1};
+use nom::character::complete::{char, one_of, space0};
+use nom::combinator::{eof, opt, value};
 use nom::sequence::{delimited, preceded};
 use once_cell::sync::Lazy;
 
@@ -13,13 +13,12 @@ use super::found::Found;
 use super::grammar::Subject;
 use super::prose::without_glued_prose;
 use super::text::{line_after, line_before, slice};
-use super::values::Parsed;
+use super::traceback::{MAX_SOURCE_LINE, follows_frames, is_class_character};
+use super::values::{Parsed, fraction};
 use crate::{Effect, EventKind, Topic};
 
 const MAX_MESSAGE: usize = 300;
 const MAX_CLASS: usize = 120;
-/// Longer than a line of source code. Only flattened text has such lines.
-const MAX_SOURCE_LINE: usize = 240;
 
 /// How the names of exception classes end, folded.
 const CLASS_ENDINGS: [&str; 3] = ["error", "exception", "keyboardinterrupt"];
@@ -65,8 +64,8 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     let is_capitalized = name.trim_start_matches('_').starts_with(char::is_uppercase)
         && ["Error", "Exception", "KeyboardInterrupt"].iter().any(|ending| name.ends_with(ending))
         && name != "Error";
-    let is_lower_cased =
-        name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
+    let is_lower_cased = name == "keyboardinterrupt"
+        || name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
     let lead = line_before(text, start, MAX_CLASS).trim_end();
     let statement = if lead.rsplit_once("except ").is_some_and(|(_, classes)| !classes.contains(':')) {
         "except"
@@ -79,6 +78,8 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     }
     let after = line_after(text, end, MAX_MESSAGE);
     let colon = match class_end(after) {
+        // Metrics have names like MeanAbsoluteError.
+        Ok((rest, true)) if name != "KeyError" && fraction(rest.trim_start()).is_ok() => return None,
         Ok((rest, true)) if name != "Exception" || !ends_in_word(lead) => after.len() - rest.len(),
         Ok((_, false)) if name != "Exception" && (lead.is_empty() || lead.ends_with("^C")) => 0,
         // Python prints these without a message, so flattened text leaves no other sign of them.
@@ -108,10 +109,6 @@ fn empty_device_list(text: &str, exception: &Found) -> Option<Found> {
     is_device_list.then(|| Found::complaint(start..start + MESSAGE.len(), Topic::AbsentDevice, Effect::Fails))
 }
 
-fn is_class_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '.')
-}
-
 fn ends_in_word(lead: &str) -> bool {
     lead.ends_with(char::is_alphabetic)
 }
@@ -135,62 +132,19 @@ fn exception(text: &str, head: std::ops::Range<usize>, class: String) -> Found {
     Found::new(head, EventKind::Exception { class: Some(class), message }, Effect::Fails)
 }
 
-/// The exception line that starts at `start`, whatever its class is called, if frames precede it.
-pub(super) fn exception_after_frames(text: &str, start: usize, line: &str) -> Option<Found> {
+/// The exception line that starts at `start`, if its class has none of the usual endings.
+pub(super) fn unusual_exception(text: &str, start: usize, line: &str) -> Option<Found> {
     let (rest, class) = take_while1::<_, _, ()>(is_class_character).parse(line).ok()?;
     let has_colon = rest.starts_with(": ");
-    let looks_like_class = class.starts_with(char::is_alphabetic)
-        && !class.ends_with('.')
-        && (class.contains('.') || class.bytes().filter(u8::is_ascii_uppercase).count() > 1)
-        && class.contains(char::is_lowercase);
-    if !looks_like_class || !(has_colon || rest.is_empty()) {
+    if !(has_colon || rest.is_empty()) || !class.starts_with(char::is_alphabetic) || class.ends_with('.') {
         return None;
     }
-    let earlier = slice(text, start.saturating_sub(4 * MAX_SOURCE_LINE)..start).lines().rev();
-    let mut indented = earlier.take(4).take_while(|line| line.starts_with("  "));
-    indented
-        .any(|line| frame(line).is_ok())
-        .then(|| exception(text, start..start + class.len() + usize::from(has_colon), class.to_owned()))
-}
-
-/// `  File "train.py", line 3`, giving its indentation.
-fn frame(input: &str) -> Parsed<'_, &str> {
-    let (input, indentation) = space0(input)?;
-    value(indentation, (tag("File \""), take_until("\", line "), tag("\", line "), digit1)).parse(input)
-}
-
-/// IPython's `--> 122 ` or `    119 `, giving whether it has the arrow, and the number.
-fn gutter(input: &str) -> Parsed<'_, (bool, u32)> {
-    let arrow = recognize((take_while1(|dash| dash == '-'), char('>'), space0));
-    let (input, (arrow, number)) = delimited(space0, (opt(arrow), number), alt((space1, eof))).parse(input)?;
-    Ok((input, (arrow.is_some(), number)))
-}
-
-/// Whether `at` lies in program source that a traceback quotes, where a message is only a string.
-pub(super) fn is_in_source(text: &str, at: usize) -> bool {
-    let lead = line_before(text, at, MAX_SOURCE_LINE);
-    if is_in_raised_string(lead) {
-        return true;
-    }
-    if lead.len() + 4 > MAX_SOURCE_LINE {
-        return false;
-    }
-    let start = at - lead.len();
-    let line = line_after(text, start, 2 * MAX_SOURCE_LINE);
-    let previous = start.checked_sub(1).map_or("", |end| line_before(text, end, 2 * MAX_SOURCE_LINE));
-    if let Ok((_, (has_arrow, number))) = gutter(line) {
-        let next = line_after(text, start + line.len() + 1, MAX_SOURCE_LINE);
-        let is_numbered = |line, offset| gutter(line).is_ok_and(|(_, (_, other))| other.abs_diff(number) == offset);
-        return has_arrow || is_numbered(previous, 1) || is_numbered(next, 1);
-    }
-    let indentation = line.len() - line.trim_start().len();
-    frame(previous).is_ok_and(|(_, outer)| indentation > outer.len())
-}
-
-/// Whether the text ends inside the first string of a `raise Class(`.
-fn is_in_raised_string(lead: &str) -> bool {
-    let Some((_, statement)) = lead.rsplit_once("raise ") else { return false };
-    let call = (take_while1(is_class_character), char('('), space0, opt(char('f')));
-    let opening: Parsed<'_, char> = preceded(call, one_of("'\"")).parse(statement);
-    opening.is_ok_and(|(string, quote)| !string.contains(quote))
+    let (module, name) = class.rsplit_once('.').unwrap_or(("", class));
+    let is_camel_case = name.contains(char::is_lowercase) && name.bytes().filter(u8::is_ascii_uppercase).count() > 1;
+    // Loggers have dotted names too, so without frames only a class that sounds bad is believed.
+    let sounds_bad =
+        ["Invalid", "Broken", "Bad", "Timeout", "Failed", "Failure"].iter().any(|word| name.contains(word));
+    let is_exception = (has_colon && sounds_bad && !module.is_empty())
+        || ((is_camel_case || !module.is_empty()) && follows_frames(text, start));
+    is_exception.then(|| exception(text, start..start + class.len() + usize::from(has_colon), class.to_owned()))
 }
