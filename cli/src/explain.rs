@@ -70,17 +70,32 @@ fn list(layout: Layout) -> String {
 fn page(code: &Code, layout: Layout) -> String {
     let title = layout.wrap("", &format!("{code}: {}", code.title().unwrap_or_default()));
     let mut blocks = vec![layout.paint(BOLD, &title)];
-    blocks.extend(code.explanation().unwrap_or_default().trim().split("\n\n").map(|block| prose(block, layout)));
+    blocks.extend(prose(code.explanation().unwrap_or_default(), layout));
     blocks.extend(code.remedies().iter().zip(1..).map(|(remedy, number)| fix(number, remedy, layout)));
     blocks.join("\n\n") + "\n"
 }
 
-/// A block of Markdown. A paragraph is filled anew; a list, a table or code keeps its lines.
-fn prose(block: &str, layout: Layout) -> String {
-    if block.lines().any(|line| ["- ", "|", "```", "    "].iter().any(|start| line.starts_with(start))) {
-        return block.to_owned();
+/// Markdown for a terminal: paragraphs and list items are filled anew, and code is indented.
+fn prose(markdown: &str, layout: Layout) -> Vec<String> {
+    let item = |text: &str| layout.wrap("  ", &words(text)).replacen(' ', "-", 1);
+    let block = |text: &str| match text.strip_prefix("- ") {
+        Some(list) => Vec::from_iter(list.split("\n- ").map(item)).join("\n"),
+        None => layout.wrap("", &words(text)),
+    };
+    let mut blocks = Vec::new();
+    for (part, is_code) in markdown.split("```").zip([false, true].into_iter().cycle()) {
+        if is_code {
+            // The first line names the language.
+            blocks.push(Vec::from_iter(part.lines().skip(1).map(|line| format!("    {line}"))).join("\n"));
+        } else {
+            blocks.extend(part.split("\n\n").map(str::trim).filter(|text| !text.is_empty()).map(block));
+        }
     }
-    layout.wrap("", &block.replace('\n', " "))
+    blocks
+}
+
+fn words(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 fn fix(number: usize, remedy: &Remedy, layout: Layout) -> String {
@@ -89,7 +104,7 @@ fn fix(number: usize, remedy: &Remedy, layout: Layout) -> String {
     let mut lines = vec![layout.paint(BOLD, &title), layout.wrap("  ", &remedy.why)];
     let code = remedy.commands.iter().chain(&remedy.python).flat_map(|code| code.lines());
     lines.extend(code.map(|line| format!("      {line}")));
-    lines.extend(remedy.verify.iter().map(|verify| format!("  Verify: {verify}")));
+    lines.extend(remedy.verify.iter().map(|verify| layout.wrap("  ", &format!("Verify: {verify}"))));
     lines.extend(remedy.references.iter().map(|link| format!("  See {link}")));
     lines.join("\n")
 }

@@ -29,7 +29,8 @@ impl Judge {
 
     /// A line that cannot be judged stays: a fault of ours must not cost the user any output.
     pub fn is_harmless(&self, line: &[u8]) -> bool {
-        panic::catch_unwind(AssertUnwindSafe(|| self.holds_only_notices(line))).unwrap_or(false)
+        !line.trim_ascii().is_empty()
+            && panic::catch_unwind(AssertUnwindSafe(|| self.holds_only_notices(line))).unwrap_or(false)
     }
 
     fn holds_only_notices(&self, line: &[u8]) -> bool {
