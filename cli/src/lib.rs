@@ -29,6 +29,12 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     result.unwrap_or_else(Failure::explain).0
 }
 
+/// The report that the command gives for a file, which may be compressed.
+#[doc(hidden)]
+pub fn diagnose_file(path: std::path::PathBuf, options: &tensordiag::Options) -> tensordiag::Report {
+    input::Input::File(path).diagnose(options)
+}
+
 fn dispatch(cli: Cli) -> Result<Status, Failure> {
     match cli.command {
         None => diagnose::main(&cli.diagnose),

@@ -1,0 +1,45 @@
+"""The ``tensordiag`` command. It undoes what Python did to the process, and runs the Rust one."""
+
+import contextlib
+import os
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> int:
+    _restore_signals()
+    _restore_locale()
+    _fill_closed_streams()
+    return _native.main(["tensordiag", *sys.argv[1:]])
+
+
+def _restore_signals() -> None:
+    # Python's handler would run only once the command is over. SIGPIPE stays ignored, as in Rust.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The child of `run` would go on ignoring it.
+    if sys.platform != "win32":
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+
+
+def _restore_locale() -> None:
+    """In the C locale Python sets LC_CTYPE, which the child of `run` would inherit."""
+    with contextlib.suppress(OSError), open("/proc/self/environ", "rb") as file:
+        given = [entry for entry in file.read().split(b"\0") if entry.startswith(b"LC_CTYPE=")]
+        if given:
+            os.environ["LC_CTYPE"] = os.fsdecode(given[0].partition(b"=")[2])
+        else:
+            os.environ.pop("LC_CTYPE", None)
+
+
+def _fill_closed_streams() -> None:
+    """Keeps a file that the command opens from becoming a standard stream, as Rust's runtime does."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The IPython extension. Nothing here is imported until it is loaded."""
