@@ -18,6 +18,24 @@ const SOURCE_FOLDERS: [(&str, Release, Release); 6] = [
     ("external/local_xla/", Some([2, 15]), Some([2, 20])),
 ];
 
+/// How the source files, loggers and exception classes of each framework begin.
+const FRAMEWORK_MARKS: [(&str, Component); 10] = [
+    ("tensorflow", Component::Tensorflow),
+    ("external/local_", Component::Tensorflow),
+    ("external/xla/", Component::Jax),
+    ("external/org_tensorflow/", Component::Jax),
+    ("jax", Component::Jax),
+    ("xla_bridge", Component::Jax),
+    ("XlaRuntimeError", Component::Jax),
+    ("JaxRuntimeError", Component::Jax),
+    ("torch", Component::Pytorch),
+    ("ProcessGroup", Component::Pytorch),
+];
+
+fn framework_of(name: &str) -> Option<Component> {
+    FRAMEWORK_MARKS.iter().find(|(start, _)| name.starts_with(start)).map(|&(_, framework)| framework)
+}
+
 /// The environment so far. Where runs differ, the later one counts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Surroundings {
@@ -60,6 +78,9 @@ impl Surroundings {
             | EventKind::LibraryMissing { library: Some(path), .. } => {
                 self.observe_library(file_name(path));
             }
+            EventKind::Exception { class: Some(class), .. } => {
+                environment.framework = framework_of(class).or(environment.framework)
+            }
             EventKind::ExtensionLoadFailed { .. } => environment.os = Some(Os::Windows),
             EventKind::Exit { exit: Some(exit), .. } if exit.is_windows_status() => environment.os = Some(Os::Windows),
             EventKind::Setting { name: Some(name), value } if name == "TF_FORCE_GPU_ALLOW_GROWTH" => {
@@ -73,8 +94,8 @@ impl Surroundings {
     }
 
     fn observe_source_file(&mut self, file: &str) {
-        if file.starts_with("tensorflow") || file.starts_with("external/local_") {
-            self.environment.framework.get_or_insert(Component::Tensorflow);
+        if self.environment.framework.is_none() {
+            self.environment.framework = framework_of(file);
         }
         let Some(&(_, earliest, latest)) = SOURCE_FOLDERS.iter().find(|(folder, ..)| file.starts_with(folder)) else {
             return;

@@ -193,6 +193,7 @@ fn explains_ending(cause: &Clue, ending: &Clue) -> bool {
         (_, NativeCrash { .. }) if !is_earlier => !is_ending && cause.line().abs_diff(ending.line()) <= 2,
         (_, NativeCrash { .. }) => is_near || (cause.is_final && !is_ending),
         // What an exit status suggests gives way to a failure that the log states.
+        (NativeCrash { .. }, HostOutOfMemory { .. }) => is_earlier && is_near,
         (NativeCrash { check, .. }, _) => is_earlier && is_near && check.is_some(),
         _ => {
             is_earlier

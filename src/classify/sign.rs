@@ -119,7 +119,7 @@ impl Clue {
             is_logged: event.origin == Origin::Logged,
             has_failed: false,
             is_dismissed: false,
-            confidence_limit: Confidence::Certain,
+            confidence_limit: if event.origin == Origin::Embedded { Confidence::Likely } else { Confidence::Certain },
             evidence: evidence(event, Role::Cause),
         }
     }

@@ -23,6 +23,13 @@ pub(super) fn is_mid_sentence(text: &str, from: usize, at: usize) -> bool {
     sentence.split(' ').any(is_prose_word)
 }
 
+/// Whether the text ends with a word and then the opening of a quotation.
+pub(super) fn is_inside_quotes(lead: &str) -> bool {
+    lead.strip_suffix(['"', '`'])
+        .and_then(|lead| lead.strip_suffix(' '))
+        .is_some_and(|lead| lead.ends_with(char::is_alphabetic))
+}
+
 fn is_prose_word(word: &str) -> bool {
     if word.is_ascii() {
         let word = word.trim_end_matches(',');

@@ -2,7 +2,7 @@
 
 use super::found::{Found, Standing};
 use super::message::Message;
-use super::prose::is_mid_sentence;
+use super::prose::{is_inside_quotes, is_mid_sentence};
 use super::status::status_code;
 use super::text::{line_after, line_before, slice};
 use super::traceback::{is_in_source, starts_below_top_level};
@@ -131,7 +131,8 @@ impl Settler<'_> {
         let follows_embedded = neighbour.is_some_and(|neighbour| neighbour.origin == Origin::Embedded);
         // An exception's own message may be in any language.
         let is_in_exception = neighbour.is_some_and(Found::is_python);
-        if follows_embedded || (!is_in_exception && is_mid_sentence(self.text, from, start)) {
+        let is_quoted = found.is_python() && !is_in_exception && is_inside_quotes(line_before(self.text, start, 60));
+        if follows_embedded || is_quoted || (!is_in_exception && is_mid_sentence(self.text, from, start)) {
             Origin::Embedded
         } else {
             Origin::Bare

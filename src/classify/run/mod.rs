@@ -99,7 +99,7 @@ impl Run {
         let mut clue = Clue::new(sign, force, place, position, event);
         if clue.force == Force::Degraded
             && matches!(clue.sign.diagnosis, Diagnosis::CpuOnlyBuild {})
-            && self.fall_back()
+            && self.fall_back(clue.line())
         {
             clue.sign.basis = Basis::Guess;
         }

@@ -9,6 +9,9 @@ use crate::{ByteSize, Component, Confidence, Diagnosis, Event, EventKind, Origin
 /// With this much free, memory is not why a handle could not be created.
 const AMPLE_MEMORY: ByteSize = ByteSize::new(1 << 30);
 
+/// How soon after its reason a fall-back to the CPU is announced.
+const REASON_LINES: u64 = 3;
+
 impl Run {
     pub(super) fn revise(&mut self, event: Event, position: u64) {
         if event.origin == Origin::Logged && matches!(event.kind, EventKind::Notice { .. } | EventKind::Device { .. }) {
@@ -93,10 +96,11 @@ impl Run {
     }
 
     /// The program goes on without a GPU. Returns whether it had said why.
-    pub(super) fn fall_back(&mut self) -> bool {
+    pub(super) fn fall_back(&mut self, line: u64) -> bool {
         let is_recent = |clue: &Clue| clue.place.occasion == self.occasion && clue.is_fatal() && !clue.is_final;
-        let is_explained =
-            !self.has_uncaught_exception && self.clues.iter().any(|clue| is_recent(clue) && clue.denies_gpu());
+        let is_reason =
+            |clue: &Clue| is_recent(clue) && clue.denies_gpu() && clue.line().abs_diff(line) <= REASON_LINES;
+        let is_explained = self.clues.iter().any(is_reason);
         for clue in self.clues.iter_mut().filter(|clue| is_explained && is_recent(clue)) {
             clue.force = if clue.denies_gpu() { Force::Degraded } else { Force::Hint };
         }
