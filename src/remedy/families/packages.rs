@@ -41,7 +41,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             };
             Advice::new(summary)
                 .then_if(is_unregistered, "import-op-library")
-                .then(fix("match-add-on").maybe("package", library.as_deref().and_then(package_in_path)))
+                .then("match-installed-add-ons")
                 .then("rebuild-custom-op")
         }
         Diagnosis::ModuleMissing { module } => module_missing(module, system),
@@ -52,11 +52,6 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
 
 fn mentions(name: &Option<String>, part: &str) -> bool {
     name.as_deref().is_some_and(|name| name.contains(part))
-}
-
-/// The known package, other than TensorFlow itself, in whose folder a file lies.
-fn package_in_path(path: &str) -> Option<&'static str> {
-    path.split(['/', '\\']).filter(|folder| folder.starts_with("tensorflow_")).find_map(package_of_module)
 }
 
 fn numpy(installed: &Option<Version>, name: &Option<String>, system: &System) -> Advice {
@@ -166,7 +161,7 @@ fn module_missing(module: &Option<String>, system: &System) -> Advice {
             .then("check-interpreter");
     }
     let is_tied_to_tensorflow = matches!(name, "tensorflow_text" | "tf_keras");
-    let install = if is_tied_to_tensorflow { "match-add-on" } else { "install-module" };
+    let install = if is_tied_to_tensorflow { "install-add-on" } else { "install-module" };
     Advice::new(format!("{} is not installed in the Python environment that ran.", quoted_or(module, "a module")))
         .then_all(package.map(|package| fix(install).with("package", package).word("module", Some(name))))
         .then_if(system.has(Platform::Notebook), "check-kernel-interpreter")
