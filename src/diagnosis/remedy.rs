@@ -39,6 +39,21 @@ pub struct Remedy {
     pub references: Vec<String>,
 }
 
+impl Remedy {
+    /// Whether setting [`env`](Self::env) is the whole fix, so that a program can apply it unaided.
+    ///
+    /// ```
+    /// let report = tensordiag::diagnose("Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED");
+    /// let remedy = &report.findings[0].remedies[0];
+    /// assert!(remedy.is_only_env());
+    /// assert_eq!(remedy.env["TF_FORCE_GPU_ALLOW_GROWTH"], "true");
+    /// ```
+    pub fn is_only_env(&self) -> bool {
+        let is_literal = |value: &String| !value.contains('$');
+        !self.env.is_empty() && self.commands.len() == self.env.len() && self.placeholders.is_empty() && self.env.values().all(is_literal)
+    }
+}
+
 word_enum! {
     /// A command language.
     pub enum Shell {
