@@ -61,6 +61,10 @@ pub use crate::parse::{Parser, Record, records};
 pub use crate::render::Text;
 pub use crate::rules::Rules;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;
+
 /// How much is read, or parsed for [`parse`](fn@parse), at a time.
 const CHUNK: usize = 64 * 1024;
 

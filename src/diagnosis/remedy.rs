@@ -23,7 +23,7 @@ pub struct Remedy {
     pub shell: Shell,
     /// Lines to paste into that shell, in order.
     pub commands: Vec<String>,
-    /// The environment variables that `commands` set.
+    /// The environment variables that `commands` set. A value with `$` is for the shell to expand.
     pub env: BTreeMap<String, String>,
     /// What the user must fill in, exactly as it stands in `commands`, `env` or `python`.
     pub placeholders: Vec<String>,

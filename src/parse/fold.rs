@@ -2,13 +2,13 @@
 //!
 //! Literals are compared in this form, so wrapping, flattening and re-quoting never hide a message.
 
-/// What each byte folds to; zero for whitespace and the backslash that escapes, which are dropped.
+/// What each byte folds to; zero for whitespace, the backslash that escapes and the `>` that quotes.
 const FOLD: [u8; 256] = {
     let mut table = [0; 256];
     let mut byte = 0;
     while byte < 256 {
         table[byte] = match byte as u8 {
-            b' ' | b'\t' | b'\n' | b'\r' | b'\\' => 0,
+            b' ' | b'\t' | b'\n' | b'\r' | b'\\' | b'>' => 0,
             b'"' | b'`' => b'\'',
             other => other.to_ascii_lowercase(),
         };

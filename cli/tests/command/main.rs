@@ -7,6 +7,7 @@ mod explain;
 mod filter;
 mod help;
 mod one_job;
+mod picture;
 #[cfg(unix)]
 mod run;
 mod summary;
