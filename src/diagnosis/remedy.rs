@@ -50,7 +50,10 @@ impl Remedy {
     /// ```
     pub fn is_only_env(&self) -> bool {
         let is_literal = |value: &String| !value.contains('$');
-        !self.env.is_empty() && self.commands.len() == self.env.len() && self.placeholders.is_empty() && self.env.values().all(is_literal)
+        !self.env.is_empty()
+            && self.commands.len() == self.env.len()
+            && self.placeholders.is_empty()
+            && self.env.values().all(is_literal)
     }
 }
 

@@ -27,7 +27,11 @@ pub(super) fn clean(out: &mut Rewriter<'_>) {
             b'#' => syslog_escape(rest),
             ESC => Some(escape(rest)),
             // A spinner, or overstruck bold: one character is taken back.
-            BACKSPACE if at > out.done() && bytes[at - 1].is_ascii_graphic() && rest.get(1).is_some_and(|next| *next >= b' ') => {
+            BACKSPACE
+                if at > out.done()
+                    && bytes[at - 1].is_ascii_graphic()
+                    && rest.get(1).is_some_and(|next| *next >= b' ') =>
+            {
                 out.replace(at - 1..at + 1, "");
                 None
             }

@@ -77,7 +77,8 @@ impl Settler<'_> {
                 && is_next_line(self.text, self.first_line_end, found.range.start);
             *may_be_caught = (is_logged || starts_below_top_level(self.text, found.range.end)).then_some(true);
         }
-        if found.origin == Origin::Bare && !self.message.is_flattened && !self.follows_exception(found.range.start) {
+        let has_own_line = !self.message.is_flattened || found.range.start < LEVEL_REACH / 4;
+        if found.origin == Origin::Bare && has_own_line && !self.follows_exception(found.range.start) {
             found.level = level_word(self.text, found.range.start);
         }
         self.has_python |= found.is_python();

@@ -13,14 +13,15 @@ const TF1_NAMES: &str = "Session InteractiveSession ConfigProto GPUOptions RunOp
     truncated_normal_initializer glorot_uniform_initializer variance_scaling_initializer enable_eager_execution \
     disable_eager_execution disable_v2_behavior log div ceil rsqrt lin_space to_float to_int32 to_int64 py_func \
     read_file decode_raw parse_single_example parse_example FixedLenFeature VarLenFeature TFRecordReader \
-    sparse_to_dense matrix_band_part is_nan Print Summary Dimension VERSION colocate_with";
+    sparse_to_dense matrix_band_part is_nan Print Summary Dimension VERSION colocate_with \
+    SparseTensorValue op_scope diag count_nonzero estimator";
 
 /// The same, for names in its submodules.
 const TF1_MEMBERS: &str = "Optimizer AdamOptimizer GradientDescentOptimizer MomentumOptimizer RMSPropOptimizer \
     AdagradOptimizer AdadeltaOptimizer Saver SessionRunHook MonitoredTrainingSession exponential_decay \
     get_or_create_global_step string_input_producer FileWriter FileWriterCache merge_all rnn_cell dynamic_rnn \
     resize_images resize_bilinear resize_nearest_neighbor get_session set_session xw_plus_b \
-    softmax_cross_entropy softmax_cross_entropy_with_logits_v2 sparse_softmax_cross_entropy";
+    softmax_cross_entropy softmax_cross_entropy_with_logits_v2 sparse_softmax_cross_entropy static_rnn NewCheckpointReader";
 
 /// Parts of Keras, old and new. Asking for one that is not there means another Keras was expected.
 const KERAS_PARTS: &str = "keras tf_keras";

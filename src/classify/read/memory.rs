@@ -14,7 +14,11 @@ pub(super) fn allocation_failed(kind: &EventKind, context: &Context) -> Option<S
     };
     let is_host_allocator = allocator.as_deref().is_some_and(|name| name.to_ascii_lowercase().contains("host"));
     let stated = match resource {
-        Some(Resource::Disk) if path.as_deref().is_some_and(|path| path.starts_with("/dev/shm")) => {
+        Some(Resource::Disk)
+            if path
+                .as_deref()
+                .is_some_and(|path| ["/dev/shm", "/psm_", "/torch_"].iter().any(|start| path.starts_with(start))) =>
+        {
             Some(Resource::SharedMemory)
         }
         Some(Resource::Gpu) | None if is_host_allocator || names(&["cpu"]) => Some(Resource::Host),

@@ -7,7 +7,6 @@ use crate::{Confidence, Diagnosis, Exit};
 
 /// Classes that name a cause, for when their message does not.
 const TELLING_CLASSES: &[(&str, &str)] = &[
-    ("MemoryError _ArrayMemoryError", "host-out-of-memory"),
     ("FileNotFoundError", "file-not-found"),
     ("PermissionError PermissionDeniedError", "permission-denied"),
     ("ModuleNotFoundError", "module-missing"),
@@ -53,6 +52,10 @@ pub(super) fn exception(class: &str, message: &Option<String>, context: &Context
     // TensorFlow's file system once gave only the path.
     if let Some(path) = message.as_deref().filter(|message| name == "NotFoundError" && is_path(message)) {
         return Sign::likely(Diagnosis::FileNotFound { path: Some(path.to_owned()) }).with_basis(Basis::Program);
+    }
+    if has("MemoryError _ArrayMemoryError", name) {
+        let diagnosis = Diagnosis::HostOutOfMemory { requested: None, shape: None, exit: None };
+        return Sign::stated(diagnosis).with_basis(Basis::Wrapper);
     }
     if let Some(diagnosis) = listed(ENDING_CLASSES) {
         return Sign::stated(diagnosis).with_basis(Basis::Ending);

@@ -21,12 +21,8 @@ impl Run {
             EventKind::Traceback { .. } => self.lanes.of(event.rank).begin_traceback(event),
             EventKind::Progress {} => self.go_on(event.rank),
             EventKind::CutShort {} => self.take_last_warning_seriously(),
-            // Only success gives no sign. It does not excuse an exception: notebooks exit with 0 too.
-            EventKind::Exit { .. } => {
-                self.forget_stalls();
-                self.clues.iter_mut().filter(|clue| clue.place.chain.is_none()).for_each(survive);
-                self.boundary.reach(Stage::Exited);
-            }
+            // Only success gives no sign.
+            EventKind::Exit { .. } => self.succeed(),
             EventKind::Device { created, free, .. } => {
                 self.context.free = free.or(self.context.free);
                 if *created == Some(true) {
@@ -70,6 +66,22 @@ impl Run {
         self.forget_stalls();
         self.has_trained = true;
         self.occasion += 1;
+    }
+
+    /// The process exits with 0, as a notebook or a script around a failed program does too.
+    fn succeed(&mut self) {
+        self.forget_stalls();
+        for clue in &mut self.clues {
+            if clue.place.occasion != self.occasion {
+                continue;
+            }
+            if clue.place.chain.is_none() || !self.has_uncaught_exception {
+                survive(clue);
+            } else {
+                clue.confidence_limit = Confidence::Possible;
+            }
+        }
+        self.boundary.reach(Stage::Exited);
     }
 
     /// Nothing shows that the program got past its last warning, which is why someone kept it.
