@@ -78,6 +78,12 @@ jobs:
         with:
           command: sdist
           args: --out dist
+      - name: Install it
+        run: |
+          rustup update stable --no-self-update
+          python3 -m venv "$RUNNER_TEMP/venv"
+          "$RUNNER_TEMP/venv/bin/pip" install dist/*.tar.gz
+          "$RUNNER_TEMP/venv/bin/tensordiag" --version
       - uses: actions/upload-artifact@v4
         with:
           name: sdist
