@@ -87,11 +87,6 @@ fn facts_are_read_from_the_log_and_never_invented() {
 }
 
 #[test]
-fn no_fixture_leaves_an_error_line_unrecognized() {
-    check_reports(|_, report| report.unrecognized.iter().map(|line| line.text.clone()).collect());
-}
-
-#[test]
 fn evidence_in_a_notebook_names_its_cell() {
     let report = diagnose(support::read("sequences/notebook-cause-in-an-earlier-cell.ipynb"));
     let cells = |role| -> BTreeSet<_> {
@@ -133,4 +128,13 @@ fn every_notice_is_explained_and_shown_by_a_fixture_that_does_not_fail() {
     assert!(Code::notices().next().is_some());
     let lacking = Code::notices().filter(|code| !shown.contains(code) || code.explanation().is_none());
     assert_no_faults(lacking.map(|code| code.to_string()));
+}
+
+#[test]
+fn a_report_appended_to_its_log_changes_no_finding() {
+    for fixture in fixtures().iter().filter(|fixture| !fixture.is_notebook()) {
+        let report = tensordiag::diagnose(&fixture.text);
+        let again = tensordiag::diagnose(format!("{}\n{report}\n", fixture.text));
+        assert_eq!(support::codes(&again), support::codes(&report), "{}", fixture.name);
+    }
 }

@@ -111,9 +111,7 @@ impl Outputs<'_, '_> {
         let (mut name, mut value, mut has_traceback) = (&b""[..], &b""[..], false);
         let read = reader.object(|reader, key| match key {
             b"text" => self.text(reader),
-            b"data" => {
-                reader.object(|reader, key| if key == b"text/plain" { self.text(reader) } else { reader.skip() })
-            }
+            b"data" => self.data(reader),
             b"ename" if reader.peek()? == b'"' => reader.string().map(|string| name = string),
             b"evalue" if reader.peek()? == b'"' => reader.string().map(|string| value = string),
             b"traceback" => reader.array(|reader| {
@@ -137,6 +135,23 @@ impl Outputs<'_, '_> {
         }
         self.end_line();
         read
+    }
+
+    /// Reads the plain form of a rich output, unless it is a report of ours, which quotes the log.
+    fn data(&mut self, reader: &mut Reader<'_>) -> Result<(), Fault> {
+        let mut is_report = false;
+        // Jupyter sorts the keys, so the HTML comes first.
+        reader.object(|reader, key| match key {
+            b"text/html" => {
+                let mut part = |reader: &mut Reader<'_>| match reader.peek()? {
+                    b'"' => reader.string().map(|html| is_report |= html.starts_with(br#"<pre class=\"tensordiag\""#)),
+                    _ => reader.skip(),
+                };
+                if reader.peek()? == b'[' { reader.array(part) } else { part(reader) }
+            }
+            b"text/plain" if !is_report => self.text(reader),
+            _ => reader.skip(),
+        })
     }
 
     /// Reads a string, or an array of strings that make one text.

@@ -9,6 +9,7 @@ mod fold;
 mod found;
 mod grammar;
 mod message;
+mod own_reports;
 mod passage;
 mod paths;
 mod prefix;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::excerpt::excerpt;
 use super::found::Found;
 use super::message::{Message, messages};
+use super::own_reports::{is_within, own_reports};
 use super::recognize::Recognizer;
 use super::text::{line_after, line_before, one_line, slice};
 use super::{paths, search_path, training};
@@ -44,9 +45,13 @@ impl PassageReader<'_, '_> {
         let mut watch = is_start.then_some(Watch { searched: 0, limit: usize::MAX, follows_warning: false });
         let mut is_silent = is_start;
         let mut accepted = Vec::new();
+        let quoted = own_reports(text);
         for (index, message) in messages.iter().enumerate() {
             let body = slice(text, message.body.clone());
             recognizer.recognize(body, message, rules, &mut accepted);
+            if !quoted.is_empty() {
+                accepted.retain(|found| !is_within(&quoted, message.body.start + found.range.start));
+            }
             self.emit_prefix_facts(message, is_silent && accepted.is_empty());
             is_silent &= accepted.is_empty() && !message.is_native();
             let mut matches = accepted.drain(..);

@@ -19,6 +19,8 @@ pub struct Expected {
     occurrences: Option<u64>,
     rank: Option<u32>,
     #[serde(default)]
+    unrecognized: usize,
+    #[serde(default)]
     facts: BTreeMap<String, Value>,
 }
 
@@ -43,6 +45,7 @@ impl Expected {
         let fields = [
             ("outcome", json!(self.outcome), json!(report.outcome)),
             ("last_run_outcome", json!(self.last_run_outcome.unwrap_or(self.outcome)), json!(report.last_run_outcome)),
+            ("unrecognized", json!(self.unrecognized), json!(report.unrecognized.len())),
             ("runs", json!(self.runs), json!(report.runs)),
             ("confidence", json!(self.confidence), first["confidence"].clone()),
             ("occurrences", json!(self.occurrences), first["occurrences"].clone()),

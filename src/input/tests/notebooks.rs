@@ -100,3 +100,12 @@ fn a_huge_notebook_is_refused() {
     source.finish(&mut sink);
     assert_eq!(codes, [("notebook-too-large".into(), true)]);
 }
+
+#[test]
+fn a_report_of_the_notebook_extension_is_not_read_again() {
+    let report =
+        json!({"data": {"text/html": ["<pre class=\"tensordiag\">error</pre>"], "text/plain": ["KeyError: 'a'"]}});
+    let table = json!({"data": {"text/html": "<table></table>", "text/plain": "table"}});
+    let notebook = json!({"nbformat": 4, "cells": [{"cell_type": "code", "outputs": [report, table]}]});
+    assert_eq!(cells(&read(notebook.to_string()).0), [(Some(1), "table\n".into())]);
+}
