@@ -4,8 +4,8 @@
 //! cargo run --example retry -- python train.py
 //! ```
 //!
-//! A job that was pre-empted is started again as it is. One whose first remedy only sets
-//! environment variables is started again with them. Anything else needs a person.
+//! A job that was pre-empted is started again as it is. One whose first remedy is a fix that
+//! only sets environment variables is started again with them. Anything else needs a person.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};

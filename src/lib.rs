@@ -47,8 +47,8 @@ pub mod diagnoses {}
 pub use crate::analyzer::Analyzer;
 pub use crate::classify::Classifier;
 pub use crate::diagnosis::{
-    Basis, Code, Confidence, Diagnosis, Environment, Evidence, Finding, Gpu, Impact, Notice, Outcome, Remedy, Report,
-    Retry, Role, Shell, Unrecognized, VersionRange, Warning,
+    Basis, Cancellation, Code, Confidence, Diagnosis, Environment, Evidence, Finding, Gpu, Impact, Notice, Outcome,
+    Purpose, Remedy, Report, Retry, Role, Shell, Unrecognized, VersionRange, Warning,
 };
 pub use crate::error::Error;
 pub use crate::event::{

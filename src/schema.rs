@@ -47,14 +47,14 @@ fn sample() -> Value {
         "schema": 1, "source": "train.log", "outcome": "failed", "last_run_outcome": "failed", "runs": 1,
         "findings": [{
             "diagnosis": {"code": "cudnn-version-mismatch", "loaded": "8.0.5", "compiled": "8.1.0"},
-            "impact": "fatal", "confidence": "certain", "occurrences": 1, "run": 1, "retry": "after-fix",
+            "symptom": false, "impact": "fatal", "confidence": "certain", "occurrences": 1, "run": 1, "retry": "after-fix",
             "fingerprint": "v1:0000000000000000", "summary": "cuDNN is too old.",
             "evidence": [
                 {"role": "cause", "line": 12, "start": 1180, "end": 1260, "text": "Loaded runtime CuDNN library"},
                 {"role": "consequence", "text": "exit status 1"}
             ],
             "remedies": [{
-                "id": "upgrade", "title": "Upgrade cuDNN", "why": "It is too old.", "basis": "advised",
+                "id": "upgrade", "title": "Upgrade cuDNN", "why": "It is too old.", "purpose": "fix", "basis": "advised",
                 "shell": "posix", "commands": [], "env": {}, "placeholders": [], "needs_root": false, "references": []
             }]
         }],

@@ -56,7 +56,7 @@ fn every_finding_has_a_cause_a_summary_and_a_remedy() {
 #[test]
 fn facts_are_read_from_the_log_and_never_invented() {
     // The others hold values that are decoded: 8401 is cuDNN 8.4.1, and "Aborted" is SIGABRT.
-    const QUOTED: [&str; 16] = [
+    const QUOTED: [&str; 15] = [
         "path",
         "searched",
         "libraries",
@@ -69,7 +69,6 @@ fn facts_are_read_from_the_log_and_never_invented() {
         "job",
         "loaded",
         "compiled",
-        "installed",
         "required",
         "requirement",
         "exception_type",

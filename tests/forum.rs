@@ -108,7 +108,7 @@ fn ja_finds_three_failures_with_prose_glued_to_them() {
     assert_eq!(facts(handle)["status"]["name"], "CUDNN_STATUS_ALLOC_FAILED");
     assert_role(handle, "Could not create cudnn handle", Role::Cause);
     assert_role(handle, "Check failed", Role::Consequence);
-    assert_eq!((&hdf5["headers"], &hdf5["library"]), (&json!("1.10.1"), &json!("1.10.2")));
+    assert_eq!((&hdf5["compiled"], &hdf5["loaded"]), (&json!("1.10.1"), &json!("1.10.2")));
 }
 
 #[test]

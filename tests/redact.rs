@@ -13,10 +13,10 @@ fn redact(text: &str) -> String {
 fn report(diagnosis: Value, evidence: Value, command: &str) -> Report {
     let mut report = json!(Report::default());
     report["findings"] = json!([{
-        "diagnosis": diagnosis, "impact": "fatal", "confidence": "certain", "occurrences": 1, "run": 1,
+        "diagnosis": diagnosis, "symptom": false, "impact": "fatal", "confidence": "certain", "occurrences": 1, "run": 1,
         "retry": "after-fix", "fingerprint": "v1:0123456789abcdef", "summary": "It failed.", "evidence": [evidence],
         "remedies": [{
-            "id": "fix", "title": "Fix it", "why": "", "basis": "advised", "shell": "posix", "commands": [command],
+            "id": "fix", "title": "Fix it", "why": "", "purpose": "fix", "basis": "advised", "shell": "posix", "commands": [command],
             "env": {}, "placeholders": [], "needs_root": false, "references": ["https://forum.example.org/t/1"]
         }]
     }]);

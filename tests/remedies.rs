@@ -16,7 +16,8 @@ model-written, and no remedy was run on a GPU.
 
 fn remedy_section(remedy: &Remedy) -> String {
     let root = if remedy.needs_root { ", needs root" } else { "" };
-    let mut text = format!("\n**Remedy: {}** ({}{root}). {}", remedy.title, remedy.basis, remedy.why);
+    let mut text =
+        format!("\n**Remedy: {}** ({}, {}{root}). {}", remedy.title, remedy.purpose, remedy.basis, remedy.why);
     for (index, link) in remedy.references.iter().enumerate() {
         text += &format!(" [Report {}]({link}).", index + 1);
     }

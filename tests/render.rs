@@ -14,7 +14,7 @@ fn sample(log: &str) -> Report {
     let remedy = |title: &str, basis: &str, needs_root: bool| {
         json!({
             "id": "fix", "title": format!("{title}{log}"), "why": format!("{log}XLA searches only a few places."),
-            "basis": basis, "shell": "posix", "commands": [COMMAND, format!("ls YOUR_DIR{log}")], "env": {},
+            "purpose": "fix", "basis": basis, "shell": "posix", "commands": [COMMAND, format!("ls YOUR_DIR{log}")], "env": {},
             "placeholders": [format!("YOUR_DIR{log}")], "python": format!("if gpu:\n    fit(){log}"),
             "needs_root": needs_root, "verify": format!("`ls YOUR_DIR/nvvm/libdevice` lists the file.{log}"),
             "references": [REFERENCE]
@@ -28,7 +28,7 @@ fn sample(log: &str) -> Report {
         elsewhere["worker"] = format!("trainer{log}").into();
         elsewhere["source"] = format!("other{log}.ipynb").into();
         json!({
-            "diagnosis": diagnosis, "impact": impact, "confidence": confidence, "occurrences": 2, "run": 1,
+            "diagnosis": diagnosis, "symptom": false, "impact": impact, "confidence": confidence, "occurrences": 2, "run": 1,
             "retry": "after-fix", "fingerprint": "v1:0", "summary": format!("{log}{summary}"),
             "evidence": [
                 evidence("context", 9, "Searched for CUDA in:\n  ./cuda_sdk_lib\n  /usr/local/cuda\n  /opt/cuda"),

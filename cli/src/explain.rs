@@ -1,7 +1,7 @@
 //! `tensordiag explain`: what a code means, without a log.
 
 use serde_json::{Value, json};
-use tensordiag::{Code, Remedy};
+use tensordiag::{Code, Purpose, Remedy};
 
 use crate::args::{ExplainArgs, ExplainFormat};
 use crate::output::{self, Stdout, Stream};
@@ -99,8 +99,9 @@ fn words(text: &str) -> String {
 }
 
 fn fix(number: usize, remedy: &Remedy, layout: Layout) -> String {
+    let purpose = if remedy.purpose == Purpose::Fix { String::new() } else { format!("{}, ", remedy.purpose) };
     let root = if remedy.needs_root { ", needs root" } else { "" };
-    let title = layout.wrap("", &format!("Fix {number} ({}{root}): {}", remedy.basis, remedy.title));
+    let title = layout.wrap("", &format!("Fix {number} ({purpose}{}{root}): {}", remedy.basis, remedy.title));
     let mut lines = vec![layout.paint(BOLD, &title), layout.wrap("  ", &remedy.why)];
     let code = remedy.commands.iter().chain(&remedy.python).flat_map(|code| code.lines());
     lines.extend(code.map(|line| format!("      {line}")));

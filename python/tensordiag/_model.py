@@ -43,6 +43,7 @@ class Remedy(Record):
     id: str
     title: str
     why: str
+    purpose: str
     basis: str
     shell: str
     commands: list[str]
@@ -59,6 +60,7 @@ class Finding(Record):
 
     __slots__ = ()
     diagnosis: Diagnosis
+    symptom: bool
     impact: str
     confidence: str
     occurrences: int
@@ -80,6 +82,7 @@ class Notice(Record):
     count: int
     line: Optional[int]
     cell: Optional[int]
+    source: Optional[str]
     summary: str
 
 
@@ -91,6 +94,7 @@ class Unrecognized(Record):
     count: int
     line: Optional[int]
     cell: Optional[int]
+    source: Optional[str]
 
 
 class InputWarning(Record):

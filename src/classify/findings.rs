@@ -41,7 +41,10 @@ impl Findings {
                 }
                 new.occurrences = known.occurrences;
                 new.confidence = new.confidence.max(known.confidence);
-                new.diagnosis.absorb(&known.diagnosis);
+                // What stopped an earlier run says nothing of what stopped this one.
+                if !matches!(new.diagnosis, Diagnosis::JobCancelled { .. }) {
+                    new.diagnosis.absorb(&known.diagnosis);
+                }
             }
             self.concluded.swap_remove(index);
         }
@@ -60,7 +63,7 @@ impl Findings {
         self.dropped += 1;
     }
 
-    /// The findings in order. The remedy stage gives them their words, except for site rules.
+    /// The findings in order. The remedy stage gives them their fingerprints, and words where no site rule has.
     pub(super) fn finish(mut self, rules: &Rules) -> Vec<Finding> {
         // An exit code alone says only that the error which the prose quotes did end the program.
         if self.concluded.iter().any(|(known, _)| known.is_embedded && known.force == Force::Fatal && !known.is_symptom)
@@ -83,7 +86,8 @@ fn finding(conclusion: Conclusion, run: u64, rules: &Rules) -> Finding {
         _ => None,
     };
     Finding {
-        fingerprint: diagnosis.fingerprint(),
+        fingerprint: String::new(),
+        symptom: diagnosis.code().is_symptom(),
         diagnosis,
         impact: if force == Force::Fatal { Impact::Fatal } else { Impact::Degraded },
         confidence,

@@ -52,6 +52,7 @@ impl Tally {
                 count: 1,
                 line,
                 cell,
+                source: event.source.clone(),
                 summary: String::new(),
             });
         }
@@ -75,7 +76,7 @@ impl Tally {
             None => event.text.clone(),
         };
         let (line, cell) = (event.span.map(|span| span.line), event.span.and_then(|span| span.cell));
-        self.unrecognized.push((shape, Unrecognized { line, cell, count: 1, text }));
+        self.unrecognized.push((shape, Unrecognized { line, cell, source: event.source.clone(), count: 1, text }));
     }
 
     pub(super) fn finish(self, report: &mut Report, rules: &Rules) {

@@ -13,6 +13,8 @@ use crate::open_enum::word_enum;
 pub struct Finding {
     /// The cause and its facts.
     pub diagnosis: Diagnosis,
+    /// True when the diagnosis is only a [symptom](crate::Code::is_symptom): the log does not show the cause.
+    pub symptom: bool,
     /// Whether it stopped the run.
     pub impact: Impact,
     /// How far the log supports it.

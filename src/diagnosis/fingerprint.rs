@@ -24,6 +24,7 @@ impl Diagnosis {
     }
 
     /// Only facts that stand in the deciding message itself count: an excerpt may lack any other line.
+    /// The exceptions are facts that change whether a retry can help.
     fn identity(&self) -> String {
         match self {
             Self::ModuleMissing { module: name } | Self::Tf1ApiRemoved { name } | Self::Custom { id: name } => {
@@ -35,6 +36,8 @@ impl Diagnosis {
             Self::CudaVersionMismatch { component, .. } | Self::JaxlibVersionMismatch { component, .. } => {
                 component.map(Component::as_str).unwrap_or_default().to_owned()
             }
+            Self::GpuOutOfMemory { left_at_start: Some(_), .. } => "already full".to_owned(),
+            Self::JobCancelled { stopped_by: Some(cause), .. } => cause.to_string(),
             Self::SystemLibraryTooOld { required, .. } => required.clone().unwrap_or_default(),
             Self::CustomOpAbiMismatch { library: Some(library), .. } => file_name(library).to_owned(),
             Self::CustomOpAbiMismatch { op, .. }
@@ -219,6 +222,9 @@ mod tests {
             of(json!({"code": "module-missing", "module": "cv2"})),
             of(json!({"code": "module-missing", "module": "yaml"})),
             of(json!({"code": "custom", "id": "quota"})),
+            of(json!({"code": "gpu-out-of-memory", "left_at_start": 1024})),
+            of(json!({"code": "job-cancelled", "stopped_by": "interrupt"})),
+            of(json!({"code": "job-cancelled", "stopped_by": "preemption"})),
             of(json!({"code": "cuda-library-missing", "libraries": ["cudnn64_8.dll"]})),
             of(json!({"code": "native-crash", "exit": "SIGSEGV"})),
             of(json!({"code": "native-crash", "exit": "SIGABRT"})),

@@ -1,5 +1,6 @@
 //! What a log means: diagnoses, findings and reports, as plain data.
 
+mod cancellation;
 mod code;
 mod environment;
 mod finding;
@@ -8,9 +9,10 @@ mod remedy;
 mod report;
 mod variants;
 
+pub use self::cancellation::Cancellation;
 pub use self::code::Code;
 pub use self::environment::{Environment, Gpu, VersionRange};
 pub use self::finding::{Confidence, Evidence, Finding, Impact, Retry, Role};
-pub use self::remedy::{Basis, Remedy, Shell};
+pub use self::remedy::{Basis, Purpose, Remedy, Shell};
 pub use self::report::{Notice, Outcome, Report, Unrecognized, Warning};
 pub use self::variants::Diagnosis;

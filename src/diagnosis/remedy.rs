@@ -17,6 +17,8 @@ pub struct Remedy {
     pub title: String,
     /// Why it helps.
     pub why: String,
+    /// Whether it mends the fault, gets around it or only shows more of it.
+    pub purpose: Purpose,
     /// What the advice rests on.
     pub basis: Basis,
     /// The shell that `commands` are written for: that of the log's system, POSIX when unknown.
@@ -42,6 +44,8 @@ pub struct Remedy {
 impl Remedy {
     /// Whether setting [`env`](Self::env) is the whole fix, so that a program can apply it unaided.
     ///
+    /// It never is for a [workaround](Purpose::Workaround) or an [investigation](Purpose::Investigation).
+    ///
     /// ```
     /// let report = tensordiag::diagnose("Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED");
     /// let remedy = &report.findings[0].remedies[0];
@@ -50,10 +54,23 @@ impl Remedy {
     /// ```
     pub fn is_only_env(&self) -> bool {
         let is_literal = |value: &String| !value.contains('$');
-        !self.env.is_empty()
+        self.purpose == Purpose::Fix
+            && !self.env.is_empty()
             && self.commands.len() == self.env.len()
             && self.placeholders.is_empty()
             && self.env.values().all(is_literal)
+    }
+}
+
+word_enum! {
+    /// What a remedy achieves.
+    pub enum Purpose {
+        /// It removes the cause.
+        Fix = "fix",
+        /// The program runs, but gives something up, such as the GPU, speed or data.
+        Workaround = "workaround",
+        /// It changes nothing for the better, but shows more of the cause.
+        Investigation = "investigation",
     }
 }
 

@@ -99,6 +99,9 @@ pub struct Notice {
     /// The notebook cell of the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell: Option<u32>,
+    /// The input that the first comes from, when a report covers several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// Why it is harmless.
     pub summary: String,
 }
@@ -114,6 +117,9 @@ pub struct Unrecognized {
     /// The notebook cell of the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell: Option<u32>,
+    /// The input that the first comes from, when a report covers several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// How many there were.
     pub count: u64,
     /// The first, with its severity and source file.

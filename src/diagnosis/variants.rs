@@ -1,6 +1,6 @@
 //! The diagnoses and their facts.
 
-use super::Code;
+use super::{Cancellation, Code};
 use crate::open_enum::open_enum;
 use crate::{ByteSize, Component, Exit, GpuStatus, Version};
 
@@ -10,6 +10,9 @@ open_enum! {
     /// Two failures share a variant when the same kind of action fixes them. A variant marked
     /// "symptom" is reported only when the log does not show what lies behind it.
     /// [`Code::explanation`] describes each one.
+    ///
+    /// A name means the same in every variant: `loaded` is the version in use, `compiled` the one
+    /// built against, `required` a stated minimum, and `library` a file name.
     ///
     /// ```
     /// use tensordiag::Diagnosis;
@@ -38,7 +41,7 @@ open_enum! {
         /// `ptxas` is too old for the GPU or the PTX, or is a known-bad release.
         PtxasIncompatible = "ptxas-incompatible" {
             /// The version of `ptxas`.
-            version: Option<Version>,
+            loaded: Option<Version>,
             /// The GPU target or PTX version that it refused.
             target: Option<String>,
         }
@@ -70,6 +73,8 @@ open_enum! {
             loaded: Option<Version>,
             /// The version built against.
             compiled: Option<Version>,
+            /// The lowest version that the message says will do.
+            required: Option<Version>,
             /// The cuDNN file that did not fit the others.
             library: Option<String>,
         }
@@ -81,6 +86,8 @@ open_enum! {
             loaded: Option<Version>,
             /// The version built against.
             compiled: Option<Version>,
+            /// The lowest version that the message says will do.
+            required: Option<Version>,
             /// The file that lacks a symbol.
             library: Option<String>,
             /// That symbol.
@@ -120,31 +127,33 @@ open_enum! {
         }
         /// h5py was built against another HDF5 than the one loaded.
         Hdf5VersionMismatch = "hdf5-version-mismatch" {
-            /// The version built against.
-            headers: Option<Version>,
             /// The version in use.
-            library: Option<Version>,
+            loaded: Option<Version>,
+            /// The version built against.
+            compiled: Option<Version>,
         }
         /// NumPy does not fit a package that uses it.
         NumpyVersionMismatch = "numpy-version-mismatch" {
             /// The version of NumPy.
-            installed: Option<Version>,
+            loaded: Option<Version>,
             /// The API over which the conflict showed.
             name: Option<String>,
         }
         /// Generated protobuf code does not fit the protobuf runtime.
         ProtobufVersionMismatch = "protobuf-version-mismatch" {
-            /// The version that generated the code.
-            generated: Option<Version>,
             /// The version in use.
-            runtime: Option<Version>,
+            loaded: Option<Version>,
+            /// The version that generated the code.
+            compiled: Option<Version>,
+            /// The lowest version that the message says will do.
+            required: Option<Version>,
             /// The API or file over which the conflict showed.
             name: Option<String>,
         }
         /// Keras does not fit TensorFlow or the program.
         KerasVersionMismatch = "keras-version-mismatch" {
             /// The version of Keras.
-            installed: Option<Version>,
+            loaded: Option<Version>,
             /// The API over which the conflict showed.
             name: Option<String>,
         }
@@ -153,8 +162,10 @@ open_enum! {
             /// The package at fault.
             component: Option<Component>,
             /// Its version.
-            installed: Option<Version>,
-            /// The version needed.
+            loaded: Option<Version>,
+            /// The release of JAX, or of the plugin, that it has to match.
+            compiled: Option<Version>,
+            /// The lowest version that the message says will do.
             required: Option<Version>,
         }
         /// TensorFlow 1 API is used on TensorFlow 2.
@@ -207,7 +218,7 @@ open_enum! {
             /// The version of the kernel module.
             kernel_module: Option<Version>,
             /// The version of `libcuda`.
-            library: Option<Version>,
+            user_space: Option<Version>,
             /// The status that was returned.
             status: Option<GpuStatus>,
         }
@@ -238,7 +249,7 @@ open_enum! {
             /// The GPU's capability.
             compute_capability: Option<Version>,
             /// The lowest that the build supports.
-            minimum: Option<Version>,
+            required: Option<Version>,
             /// The status that was returned.
             status: Option<GpuStatus>,
         }
@@ -264,6 +275,8 @@ open_enum! {
             allocator: Option<String>,
             /// The GPU memory that was free.
             free: Option<ByteSize>,
+            /// What the program had to start with. Present only when the GPU was mostly full already.
+            left_at_start: Option<ByteSize>,
         }
         /// A cuDNN, cuBLAS or cuSOLVER handle could not be created, most likely for lack of free GPU memory.
         HandleAllocFailed = "handle-alloc-failed" {
@@ -403,6 +416,8 @@ open_enum! {
         JobCancelled = "job-cancelled" {
             /// The job's id.
             job: Option<String>,
+            /// What stopped it. A plain cancellation or `SIGTERM` does not say.
+            stopped_by: Option<Cancellation>,
             /// How the process ended.
             exit: Option<Exit>,
         }

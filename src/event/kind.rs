@@ -64,8 +64,10 @@ open_enum! {
             component: Option<Component>,
             /// The version in use. For the driver, that of the user-space library.
             loaded: Option<Version>,
-            /// The version built against or required. For the driver, that of the kernel module.
+            /// The version built against. For the driver, that of the kernel module.
             compiled: Option<Version>,
+            /// The lowest version that the message says will do.
+            required: Option<Version>,
             /// The API, file or GPU target over which the conflict showed.
             name: Option<String>,
         }

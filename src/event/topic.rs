@@ -67,8 +67,14 @@ word_enum! {
         PeerLost = "peer-lost",
         /// The scheduler's wall time.
         TimeLimit = "time-limit",
-        /// A job that was cancelled or pre-empted.
+        /// A job that was cancelled, for none of the reasons below.
         Cancelled = "cancelled",
+        /// A job that was pre-empted.
+        Preempted = "preempted",
+        /// A job that was put back in the queue.
+        Requeued = "requeued",
+        /// A job whose machine failed or was shut down.
+        NodeFailure = "node-failure",
     }
 }
 

@@ -14,11 +14,11 @@ use crate::{Diagnosis, Event, EventKind, Remedy, Report, Topic, Version, Warning
 
 /// Fields whose words come from a fixed vocabulary, and would not read back if a user shared one.
 const VOCABULARY: &str = "basis blamed call code component confidence effect framework id impact kind \
-    last_run_outcome origin os outcome platforms resource retry role severity shell topic";
+    last_run_outcome origin os outcome platforms purpose resource retry role severity shell stopped_by topic";
 
 /// Fields that hold a version, which may look like an address.
-const VERSIONS: &str = "compiled compute_capability cuda cudnn driver earliest generated headers installed \
-    kernel_module latest library loaded minimum python required runtime tensorflow version";
+const VERSIONS: &str = "compiled compute_capability cuda cudnn driver earliest kernel_module latest loaded python \
+    required tensorflow user_space version";
 
 impl Report {
     /// A copy without user names, host names, network and e-mail addresses, and tokens.

@@ -6,7 +6,7 @@ use once_cell::sync::{Lazy, OnceCell};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::Basis;
+use crate::{Basis, Purpose};
 
 macro_rules! family_files {
     ($folder:literal) => {
@@ -80,6 +80,7 @@ impl Page {
 pub(super) struct RemedyText {
     pub(super) title: String,
     pub(super) why: String,
+    pub(super) purpose: Purpose,
     pub(super) basis: Basis,
     /// POSIX lines. Without `powershell` they serve there too, with `export` translated.
     #[serde(default)]

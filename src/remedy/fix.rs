@@ -76,6 +76,7 @@ impl Fix {
             id: self.id.to_owned(),
             title: self.fill(&text.title),
             why: self.fill(text.why.trim()),
+            purpose: text.purpose,
             basis: text.basis,
             shell,
             placeholders: placeholders(commands.iter().chain(&python)),

@@ -21,6 +21,8 @@ pub(crate) fn complete(report: &mut Report) {
     versions::refine(&mut report.environment);
     for finding in &mut report.findings {
         let system = System::new(&report.environment, finding.impact);
+        families::note_full_gpu(&mut finding.diagnosis, &system);
+        finding.fingerprint = finding.diagnosis.fingerprint();
         let is_written_by_site = matches!(finding.diagnosis, Diagnosis::Custom { .. }) && !finding.summary.is_empty();
         if !is_written_by_site && let Some(advice) = families::advise(&finding.diagnosis, &system) {
             advice.apply(finding, &system);

@@ -130,7 +130,9 @@ impl Text<'_> {
         }
         for notice in notices.iter().filter(|_| self.verbose) {
             let name = notice.id.as_deref().unwrap_or(notice.code.as_str());
-            let first = notice.line.map(|line| format!(", from {}", wording::place(None, Some(line), notice.cell)));
+            let first = notice
+                .line
+                .map(|line| format!(", from {}", wording::place(notice.source.as_deref(), Some(line), notice.cell)));
             let label = format!("  {name} ({}{}): ", wording::count(notice.count, "time"), first.unwrap_or_default());
             page.paragraph((Style::GUTTER, &label), (Style::PLAIN, &notice.summary), 4);
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::{
     Basis, Component, Confidence, Diagnosis, Environment, Evidence, Finding, Gpu, Notice, Os, Outcome, Platform,
-    Remedy, Report, Retry, Role, Shell, Unrecognized, VersionRange,
+    Purpose, Remedy, Report, Retry, Role, Shell, Unrecognized, VersionRange,
 };
 
 /// How much of a finding is shown.
@@ -135,23 +135,34 @@ pub(super) fn notes(finding: &Finding, report: Option<&Report>, detail: Detail) 
 
 /// A remedy's title, with what must be known before choosing it.
 pub(super) fn title(remedy: &Remedy) -> String {
-    let inferred = (remedy.basis == Basis::Inferred).then(|| "inferred".to_owned());
+    let purpose = (remedy.purpose != Purpose::Fix).then(|| remedy.purpose.to_string());
+    let inferred = is_unconfirmed(remedy).then(|| "inferred".to_owned());
     let root = remedy.needs_root.then(|| format!("needs {}", superuser(remedy)));
-    qualified(remedy.title.trim_end_matches('.'), join([root, inferred]))
+    qualified(remedy.title.trim_end_matches('.'), join([purpose, root, inferred]))
 }
 
 /// What to know before pasting a remedy's commands.
 pub(super) fn cautions(remedy: &Remedy) -> Vec<String> {
     let placeholders = join(remedy.placeholders.iter().map(|placeholder| Some(format!("`{placeholder}`"))));
     let powershell = remedy.shell == Shell::Powershell && !remedy.commands.is_empty();
+    let purpose = match remedy.purpose {
+        Purpose::Fix => None,
+        Purpose::Workaround => Some("This is a workaround: the cause remains."),
+        Purpose::Investigation => Some("This is an investigation: it shows more, and mends nothing by itself."),
+    };
     let cautions = [
+        purpose.map(str::to_owned),
         (!placeholders.is_empty()).then(|| format!("Fill in {placeholders} first.")),
         powershell.then(|| "The commands are for PowerShell.".to_owned()),
         remedy.needs_root.then(|| format!("It needs {}.", superuser(remedy))),
-        (remedy.basis == Basis::Inferred)
-            .then(|| "This fix is inferred: we know of no report that confirms it.".to_owned()),
+        is_unconfirmed(remedy).then(|| "This fix is inferred: we know of no report that confirms it.".to_owned()),
     ];
     cautions.into_iter().flatten().collect()
+}
+
+/// An investigation claims no cure, so there is nothing to confirm.
+fn is_unconfirmed(remedy: &Remedy) -> bool {
+    remedy.basis == Basis::Inferred && remedy.purpose != Purpose::Investigation
 }
 
 fn superuser(remedy: &Remedy) -> &'static str {
@@ -173,10 +184,10 @@ pub(super) fn unrecognized_heading(lines: &[Unrecognized], limit: usize) -> Stri
     qualified(&format!("{} that tensordiag does not know", count(lines.len(), "error line")), shown)
 }
 
-/// An unrecognised line, after how often and in which cell it stood.
+/// An unrecognised line, after how often and in which input and cell it stood.
 pub(super) fn unrecognized(line: &Unrecognized) -> String {
     let repeats = (line.count > 1).then(|| count(line.count, "time"));
-    match join([line.cell.map(|cell| format!("cell {cell}")), repeats]).as_str() {
+    match join([line.source.clone(), line.cell.map(|cell| format!("cell {cell}")), repeats]).as_str() {
         "" => line.text.clone(),
         remark => format!("({remark}) {}", line.text),
     }

@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 
 use super::Rule;
-use crate::{Basis, Effect, Error, Impact, Remedy, Retry, Shell};
+use crate::{Basis, Effect, Error, Impact, Purpose, Remedy, Retry, Shell};
 
 const VERSION: i64 = 1;
 
@@ -56,6 +56,7 @@ struct RemedyEntry {
     title: Spanned<String>,
     #[serde(default)]
     why: String,
+    purpose: Option<Purpose>,
     shell: Option<Shell>,
     #[serde(default)]
     commands: Vec<String>,
@@ -170,6 +171,7 @@ impl Reader<'_> {
             id: entry.id.map_or_else(|| Ok(format!("{rule}-{number}")), |id| self.id(id))?,
             title: self.prose("title", entry.title)?,
             why: entry.why,
+            purpose: entry.purpose.unwrap_or(Purpose::Fix),
             basis: Basis::Advised,
             shell: entry.shell.unwrap_or(Shell::Posix),
             commands: entry.commands,

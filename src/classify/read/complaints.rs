@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::classify::sign::{Basis, Force, Sign};
-use crate::{Confidence, Diagnosis, Effect, EventKind, Topic, Version};
+use crate::{Cancellation, Confidence, Diagnosis, Effect, EventKind, Topic, Version};
 
 /// Ops that exist only for GPUs begin so.
 const GPU_ONLY_OPS: [&str; 2] = ["Cudnn", "Nccl"];
@@ -52,7 +52,7 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::DuplicateOpenmp => OpenmpConflict { library: name },
         Topic::CpuInstruction => CpuInstructionUnsupported { feature: name, exit: None },
         Topic::GpuArchitecture => {
-            GpuArchitectureUnsupported { compute_capability: version(found), minimum: version(expected), status: None }
+            GpuArchitectureUnsupported { compute_capability: version(found), required: version(expected), status: None }
         }
         Topic::GpuVisibility => {
             return Some(Sign::stated(NoGpuVisible { status: None, visible_devices }).with_basis(Basis::Guess));
@@ -76,9 +76,14 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::CollectiveTimeout => CollectiveTimeout { name },
         Topic::PeerLost => PeerLost { peer: name },
         Topic::TimeLimit => JobTimeLimit { job: name },
-        // A scheduler also cancels what is left of a job that has failed.
-        Topic::Cancelled => {
-            return Some(Sign::stated(JobCancelled { job: name, exit: None }).with_basis(Basis::Ending));
-        }
+        Topic::Cancelled => return Some(cancelled(name, None)),
+        Topic::Preempted => return Some(cancelled(name, Some(Cancellation::Preemption))),
+        Topic::Requeued => return Some(cancelled(name, Some(Cancellation::Requeue))),
+        Topic::NodeFailure => return Some(cancelled(name, Some(Cancellation::NodeFailure))),
     }))
+}
+
+/// An ending, because a scheduler also cancels what is left of a job that has failed.
+pub(super) fn cancelled(job: Option<String>, stopped_by: Option<Cancellation>) -> Sign {
+    Sign::stated(Diagnosis::JobCancelled { job, stopped_by, exit: None }).with_basis(Basis::Ending)
 }

@@ -49,30 +49,34 @@ pub(super) fn name_missing(module: &str, name: Option<&str>, raised_in: Option<C
         Some(name) => is_listed(TF1_NAMES, name) && (module == "tensorflow" || module.ends_with("v2")),
         None => false,
     };
-    let jax =
-        |component| Diagnosis::JaxlibVersionMismatch { component: Some(component), installed: None, required: None };
+    let jax = |component| Diagnosis::JaxlibVersionMismatch {
+        component: Some(component),
+        loaded: None,
+        compiled: None,
+        required: None,
+    };
     let diagnosis = match package {
         _ if last.starts_with("_pywrap_tensorflow") && name.is_none() => {
             Diagnosis::DllLoadFailed { module: Some(last.to_owned()), reason: None, exit: None }
         }
         _ if is_tensorflow && is_tf1 => return Some(Sign::stated(Diagnosis::Tf1ApiRemoved { name: full_name() })),
         // Libraries that have not moved to Keras 3 ask for the package that keeps Keras 2.
-        "tf_keras" if !is_part => Diagnosis::KerasVersionMismatch { installed: None, name: full_name() },
+        "tf_keras" if !is_part => Diagnosis::KerasVersionMismatch { loaded: None, name: full_name() },
         _ if !is_part => return Some(Sign::stated(Diagnosis::ModuleMissing { module: full_name() })),
         _ if module.split('.').any(|part| is_listed(KERAS_PARTS, part))
             || (is_tensorflow && (matches!(last, "keras" | "_TensorLike") || raised_in == Some(Component::Keras))) =>
         {
-            Diagnosis::KerasVersionMismatch { installed: None, name: full_name() }
+            Diagnosis::KerasVersionMismatch { loaded: None, name: full_name() }
         }
         "numpy" if name.is_none() || module != package || is_listed(NUMPY_NAMES, last) => {
-            Diagnosis::NumpyVersionMismatch { installed: None, name: full_name() }
+            Diagnosis::NumpyVersionMismatch { loaded: None, name: full_name() }
         }
         "google"
             if module.starts_with("google._upb")
                 || module.starts_with("google.protobuf.")
                 || (module == "google.protobuf" && name.is_some()) =>
         {
-            Diagnosis::ProtobufVersionMismatch { generated: None, runtime: None, name: full_name() }
+            Diagnosis::ProtobufVersionMismatch { loaded: None, compiled: None, required: None, name: full_name() }
         }
         "ml_dtypes" => jax(Component::MlDtypes),
         "jaxlib" => jax(Component::Jaxlib),

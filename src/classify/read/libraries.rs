@@ -78,7 +78,7 @@ fn library_missing(
         }
         // Windows found the file, but not a function in it.
         Some(Component::Cudnn) if error_code == Some(127) => {
-            Sign::likely(Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, library })
+            Sign::likely(Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, required: None, library })
         }
         Some(component) if component.is_cuda_library() => {
             Sign::stated(Diagnosis::CudaLibraryMissing { libraries: library.into_iter().collect() })
@@ -105,23 +105,31 @@ fn symbol_missing(path: Option<String>, symbol: Option<String>) -> Sign {
     {
         Diagnosis::SystemLibraryTooOld { library, required: symbol }
     } else if provider == Some(Component::Cudnn) || (owner == Some(Component::Cudnn) && provider.is_none()) {
-        Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, library }
+        Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, required: None, library }
     } else if let Some(component) = provider.or(owner).filter(|component| component.is_cuda_library()) {
-        Diagnosis::CudaVersionMismatch { component: Some(component), loaded: None, compiled: None, library, symbol }
+        Diagnosis::CudaVersionMismatch {
+            component: Some(component),
+            loaded: None,
+            compiled: None,
+            required: None,
+            library,
+            symbol,
+        }
     } else if name.starts_with("cuda") {
         Diagnosis::CudaVersionMismatch {
             component: Some(Component::Cuda),
             loaded: None,
             compiled: None,
+            required: None,
             library,
             symbol,
         }
     } else if name.strip_prefix("cu").is_some_and(|rest| rest.starts_with(char::is_uppercase)) {
         Diagnosis::DriverTooOld { driver: None, status: None }
     } else if is_in("google/protobuf") {
-        Diagnosis::ProtobufVersionMismatch { generated: None, runtime: None, name: symbol }
+        Diagnosis::ProtobufVersionMismatch { loaded: None, compiled: None, required: None, name: symbol }
     } else if name.starts_with("H5") {
-        Diagnosis::Hdf5VersionMismatch { headers: None, library: None }
+        Diagnosis::Hdf5VersionMismatch { loaded: None, compiled: None }
     } else {
         let is_framework_symbol =
             ["tensorflow", "3tsl", "absl", "3c10", "torch", "2at", "6caffe2"].iter().any(|part| name.contains(part));
@@ -147,29 +155,33 @@ pub(super) fn unavailable(component: Component, name: &Option<String>) -> Option
     Some(sign.concerning(Some(component)))
 }
 
-pub(super) fn version_conflict(
-    component: Component,
-    loaded: Option<Version>,
-    compiled: Option<Version>,
-    name: Option<String>,
-) -> Option<Sign> {
+pub(super) fn version_conflict(kind: &EventKind) -> Option<Sign> {
     use Component::*;
+    let EventKind::VersionConflict { component: Some(component), loaded, compiled, required, name } = kind.clone()
+    else {
+        return None;
+    };
     Some(Sign::stated(match component {
-        Cudnn => Diagnosis::CudnnVersionMismatch { loaded, compiled, library: name },
-        Ptxas => Diagnosis::PtxasIncompatible { version: loaded, target: name },
-        Driver => Diagnosis::DriverVersionMismatch { kernel_module: compiled, library: loaded, status: None },
-        Hdf5 => Diagnosis::Hdf5VersionMismatch { headers: compiled, library: loaded },
-        Numpy => Diagnosis::NumpyVersionMismatch { installed: loaded, name },
-        Protobuf => Diagnosis::ProtobufVersionMismatch { generated: compiled, runtime: loaded, name },
-        Keras => Diagnosis::KerasVersionMismatch { installed: loaded, name },
+        Cudnn => Diagnosis::CudnnVersionMismatch { loaded, compiled, required, library: name },
+        Ptxas => Diagnosis::PtxasIncompatible { loaded, target: name },
+        Driver => Diagnosis::DriverVersionMismatch { kernel_module: compiled, user_space: loaded, status: None },
+        Hdf5 => Diagnosis::Hdf5VersionMismatch { loaded, compiled },
+        Numpy => Diagnosis::NumpyVersionMismatch { loaded, name },
+        Protobuf => Diagnosis::ProtobufVersionMismatch { loaded, compiled, required, name },
+        Keras => Diagnosis::KerasVersionMismatch { loaded, name },
         Jax | Jaxlib | MlDtypes => {
-            Diagnosis::JaxlibVersionMismatch { component: Some(component), installed: loaded, required: compiled }
+            Diagnosis::JaxlibVersionMismatch { component: Some(component), loaded, compiled, required }
         }
         CustomOp => Diagnosis::CustomOpAbiMismatch { library: name, symbol: None, op: None },
         SystemLibrary => Diagnosis::SystemLibraryTooOld { library: None, required: name },
-        _ if component.is_cuda_library() => {
-            Diagnosis::CudaVersionMismatch { component: Some(component), loaded, compiled, library: name, symbol: None }
-        }
+        _ if component.is_cuda_library() => Diagnosis::CudaVersionMismatch {
+            component: Some(component),
+            loaded,
+            compiled,
+            required,
+            library: name,
+            symbol: None,
+        },
         _ => return None,
     }))
 }

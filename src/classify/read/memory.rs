@@ -26,7 +26,9 @@ pub(super) fn allocation_failed(kind: &EventKind, context: &Context) -> Option<S
         other => other,
     };
     let diagnosis = match stated.unwrap_or(if context.is_on_cpu { Resource::Host } else { Resource::Gpu }) {
-        Resource::Gpu => Diagnosis::GpuOutOfMemory { requested: size, shape, op, allocator, free: context.free },
+        Resource::Gpu => {
+            Diagnosis::GpuOutOfMemory { requested: size, shape, op, allocator, free: context.free, left_at_start: None }
+        }
         Resource::Host => Diagnosis::HostOutOfMemory { requested: size, shape, exit: None },
         Resource::SharedMemory => Diagnosis::SharedMemoryExhausted { path, requested: size },
         Resource::Disk => Diagnosis::DiskFull { path },
@@ -39,7 +41,14 @@ pub(super) fn exhausted(context: &Context) -> Sign {
     let diagnosis = if context.is_on_cpu {
         Diagnosis::HostOutOfMemory { requested: None, shape: None, exit: None }
     } else {
-        Diagnosis::GpuOutOfMemory { requested: None, shape: None, op: None, allocator: None, free: context.free }
+        Diagnosis::GpuOutOfMemory {
+            requested: None,
+            shape: None,
+            op: None,
+            allocator: None,
+            free: context.free,
+            left_at_start: None,
+        }
     };
     Sign::likely(diagnosis).with_basis(Basis::Wrapper)
 }

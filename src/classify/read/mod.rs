@@ -46,9 +46,7 @@ fn diagnose(event: &Event, context: &Context) -> Option<Sign> {
             libraries::load_failure(event, context)
         }
         Unavailable { component, name } => libraries::unavailable((*component)?, name),
-        VersionConflict { component, loaded, compiled, name } => {
-            libraries::version_conflict((*component)?, loaded.clone(), compiled.clone(), name.clone())
-        }
+        VersionConflict { .. } => libraries::version_conflict(&event.kind),
         CpuFallback { blamed } => Some(libraries::cpu_fallback(*blamed)),
         NameMissing { module, name } => imports::name_missing(module.as_deref()?, name.as_deref(), context.raised_in),
         CallFailed { .. } => gpu_calls::call_failed(event, context),

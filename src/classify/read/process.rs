@@ -1,9 +1,10 @@
 //! Exceptions, crashes and exits.
 
+use super::complaints::cancelled;
 use super::libraries::cudnn_needing_zlib;
 use super::{Context, blank, memory};
 use crate::classify::sign::{Basis, Sign};
-use crate::{Confidence, Diagnosis, Exit};
+use crate::{Cancellation, Confidence, Diagnosis, Exit};
 
 /// Classes that name a cause, for when their message does not.
 const TELLING_CLASSES: &[(&str, &str)] = &[
@@ -19,7 +20,7 @@ const TELLING_CLASSES: &[(&str, &str)] = &[
 
 /// Classes with which one process reports that another has ended, or with which it is stopped.
 const ENDING_CLASSES: &[(&str, &str)] = &[
-    ("KeyboardInterrupt SignalException", "job-cancelled"),
+    ("SignalException", "job-cancelled"),
     ("ChildFailedError ProcessExitedException CalledProcessError DeadKernelError", "process-died"),
     ("BrokenProcessPool TerminatedWorkerError RayActorError ActorDiedError WorkerCrashedError", "process-died"),
 ];
@@ -31,6 +32,8 @@ const WRAPPER_CLASSES: &str = "RuntimeError XlaRuntimeError JaxRuntimeError Unfi
     AcceleratorError DistBackendError HorovodInternalError CellExecutionError ProcessRaisedException";
 
 pub(super) const ILLEGAL_INSTRUCTION: u32 = 0xC000_001D;
+const SIGINT: i32 = 2;
+const CONTROL_C_EXIT: u32 = 0xC000_013A;
 const STACK_BUFFER_OVERRUN: u32 = 0xC000_0409;
 
 fn has(classes: &str, name: &str) -> bool {
@@ -56,6 +59,9 @@ pub(super) fn exception(class: &str, message: &Option<String>, context: &Context
     if has("MemoryError _ArrayMemoryError", name) {
         let diagnosis = Diagnosis::HostOutOfMemory { requested: None, shape: None, exit: None };
         return Sign::stated(diagnosis).with_basis(Basis::Wrapper);
+    }
+    if has("KeyboardInterrupt", name) {
+        return cancelled(None, Some(Cancellation::Interrupt));
     }
     if let Some(diagnosis) = listed(ENDING_CLASSES) {
         return Sign::stated(diagnosis).with_basis(Basis::Ending);
@@ -83,7 +89,7 @@ pub(super) fn exit(exit: Option<Exit>, module: Option<String>, context: &Context
         (Some(9), _) => ("host-out-of-memory", Confidence::Likely),
         (_, Some(0xC000_0017 | 0xC000_012D)) => ("host-out-of-memory", Confidence::Certain),
         (Some(4), _) | (_, Some(ILLEGAL_INSTRUCTION)) => ("cpu-instruction-unsupported", Confidence::Likely),
-        (Some(1..=3 | 15), _) | (_, Some(0xC000_013A)) => ("job-cancelled", Confidence::Certain),
+        (Some(1..=3 | 15), _) | (_, Some(CONTROL_C_EXIT)) => ("job-cancelled", Confidence::Certain),
         (Some(24), _) => ("job-time-limit", Confidence::Certain),
         (Some(25), _) => ("disk-full", Confidence::Likely),
         (_, Some(0xC000_007B | 0xC000_0135 | 0xC000_0138 | 0xC000_0139 | 0xC000_0142 | 0xC06D_007E | 0xC06D_007F)) => {
@@ -96,6 +102,8 @@ pub(super) fn exit(exit: Option<Exit>, module: Option<String>, context: &Context
     };
     let mut diagnosis = blank(code)?;
     diagnosis.fill("exit", exit);
+    let is_interrupt = exit.is_some_and(|exit| exit.signal() == Some(SIGINT) || exit.code() == Some(CONTROL_C_EXIT));
+    diagnosis.fill("stopped_by", is_interrupt.then_some(Cancellation::Interrupt));
     diagnosis.fill("module", module);
     diagnosis.fill("cudnn", cudnn_needing_zlib(context));
     Some(Sign::stated(diagnosis).with_confidence(confidence).with_basis(Basis::Ending))

@@ -26,12 +26,12 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then_all(framework_with_cuda(system).filter(|_| library.is_none()))
         .retry(node_or_fix(system)),
         Diagnosis::DriverTooOld { driver, status } => too_old(driver.as_ref(), status, system),
-        Diagnosis::DriverVersionMismatch { kernel_module, library, status } => {
+        Diagnosis::DriverVersionMismatch { kernel_module, user_space, status } => {
             let is_compat = system.has(Platform::Container) || is_status(status, "COMPAT_NOT_SUPPORTED", 804);
             Advice::new(format!(
                 "the driver's kernel module{} and its library{} are of different releases.",
                 phrase(" ({})", kernel_module),
-                phrase(" ({})", library)
+                phrase(" ({})", user_space)
             ))
             .then_if(is_compat && !system.is_windows(), "remove-compat-driver")
             .then_if(system.has(Platform::Cluster), "avoid-node")
@@ -57,8 +57,8 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             .then("find-gpu-users")
             .then_if(!system.is_windows(), "shared-compute-mode")
             .retry(Retry::OtherNode),
-        Diagnosis::GpuArchitectureUnsupported { compute_capability, minimum, .. } => {
-            architecture(compute_capability.as_ref().or(system.compute_capability()), minimum.as_ref(), system)
+        Diagnosis::GpuArchitectureUnsupported { compute_capability, required, .. } => {
+            architecture(compute_capability.as_ref().or(system.compute_capability()), required.as_ref(), system)
         }
         Diagnosis::ContainerGpuUnavailable { reason } => {
             let is_too_new =

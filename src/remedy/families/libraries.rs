@@ -11,18 +11,22 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     let is_conda = system.has(Platform::Conda);
     Some(match diagnosis {
         Diagnosis::CudaLibraryMissing { libraries } => cuda_missing(libraries, system),
-        Diagnosis::CudnnVersionMismatch { loaded, compiled, library } => cudnn(loaded, compiled, library, system),
-        Diagnosis::CudaVersionMismatch { component, loaded, compiled, library, symbol } => Advice::new(format!(
-            "CUDA libraries of different releases are mixed{}{}{}.",
-            phrase(&format!(": {} {{}} was loaded", library_name(*component)), loaded),
-            phrase(", and the build needs {}", compiled),
-            symbol.as_ref().map_or(String::new(), |_| {
-                format!("; {} cannot find {}", quoted_or(library, "one of them"), quoted_or(symbol, ""))
-            }),
-        ))
-        .then_if(!system.is_windows(), "clear-library-path")
-        .then("list-cuda-copies")
-        .then_all(framework_with_cuda(system)),
+        Diagnosis::CudnnVersionMismatch { loaded, compiled, required, library } => {
+            cudnn(loaded, &required.clone().or(compiled.clone()), library, system)
+        }
+        Diagnosis::CudaVersionMismatch { component, loaded, compiled, required, library, symbol } => {
+            Advice::new(format!(
+                "CUDA libraries of different releases are mixed{}{}{}.",
+                phrase(&format!(": {} {{}} was loaded", library_name(*component)), loaded),
+                phrase(", and the build needs {}", &required.as_ref().or(compiled.as_ref())),
+                symbol.as_ref().map_or(String::new(), |_| {
+                    format!("; {} cannot find {}", quoted_or(library, "one of them"), quoted_or(symbol, ""))
+                }),
+            ))
+            .then_if(!system.is_windows(), "clear-library-path")
+            .then("list-cuda-copies")
+            .then_all(framework_with_cuda(system))
+        }
         Diagnosis::ZlibMissing { cudnn, exit, .. } => Advice::new(format!(
             "cuDNN{} cannot load `zlibwapi.dll`, which it needs and does not include{}.",
             phrase(" {}", cudnn),
@@ -52,10 +56,10 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then_if(system.is_macos(), "native-apple-python")
         .then_if(!system.has(Platform::Jetson), "build-without-avx")
         .then_if(!system.is_windows() && !system.is_macos() && !system.has(Platform::Jetson), "expose-cpu-features"),
-        Diagnosis::Hdf5VersionMismatch { headers, library } => Advice::new(format!(
+        Diagnosis::Hdf5VersionMismatch { loaded, compiled } => Advice::new(format!(
             "h5py was built against {}, but {} was loaded.",
-            headers.as_ref().map_or("one release of HDF5".to_owned(), |version| format!("HDF5 {version}")),
-            library.as_ref().map_or("another", Version::as_str),
+            compiled.as_ref().map_or("one release of HDF5".to_owned(), |version| format!("HDF5 {version}")),
+            loaded.as_ref().map_or("another", Version::as_str),
         ))
         .then_if(is_conda, "reinstall-hdf5-conda")
         .then("reinstall-h5py-wheel"),

@@ -15,12 +15,10 @@ const ABSURD: ByteSize = ByteSize::new(1 << 40);
 
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
-        Diagnosis::GpuOutOfMemory { requested, shape, op, free, .. } => {
+        Diagnosis::GpuOutOfMemory { requested, shape, op, left_at_start, .. } => {
             let tensor = requested.map(|size| format!(" for {size}{}", naming(" (shape {})", shape)));
             let request = tensor.unwrap_or_else(|| naming(" for a tensor of shape {}", shape)) + &naming(" in {}", op);
-            // Little free memory beside a request is normal: the program's own tensors hold the rest.
-            let free_at_start = free.filter(|free| request.is_empty() && *free < NEARLY_NOTHING);
-            match taken_by_others(system).or(free_at_start) {
+            match *left_at_start {
                 Some(left) => already_full(left, system),
                 None => does_not_fit(&request, *requested, system),
             }
@@ -68,6 +66,15 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         }
         _ => return None,
     })
+}
+
+/// Records that the GPU was full before the program began, which is another fault than tensors that do not fit.
+pub(in crate::remedy) fn note_full_gpu(diagnosis: &mut Diagnosis, system: &System) {
+    if let Diagnosis::GpuOutOfMemory { requested, shape, op, free, left_at_start, .. } = diagnosis {
+        // Little free memory beside a request is normal: the program's own tensors hold the rest.
+        let has_request = requested.is_some() || shape.is_some() || op.is_some();
+        *left_at_start = taken_by_others(system).or(free.filter(|free| !has_request && *free < NEARLY_NOTHING));
+    }
 }
 
 /// The ways to stop the framework from reserving the whole GPU, without those that are in use.

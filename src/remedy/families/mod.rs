@@ -9,6 +9,7 @@ mod process;
 mod program;
 mod xla;
 
+pub(super) use self::memory::note_full_gpu;
 use super::advice::Advice;
 use super::system::System;
 use crate::Diagnosis;

@@ -14,11 +14,13 @@ const NUMPY_ALIASES: [&str; 9] = ["bool", "complex", "float", "int", "long", "ob
 
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
-        Diagnosis::NumpyVersionMismatch { installed, name } => numpy(installed, name, system),
-        Diagnosis::ProtobufVersionMismatch { generated, runtime, name } => protobuf(generated, runtime, name, system),
-        Diagnosis::KerasVersionMismatch { installed, name } => keras(installed, name, system),
-        Diagnosis::JaxlibVersionMismatch { component, installed, required } => {
-            jaxlib(*component, installed, required, system)
+        Diagnosis::NumpyVersionMismatch { loaded, name } => numpy(loaded, name, system),
+        Diagnosis::ProtobufVersionMismatch { loaded, compiled, required, name } => {
+            protobuf(&required.clone().or(compiled.clone()), loaded, name, system)
+        }
+        Diagnosis::KerasVersionMismatch { loaded, name } => keras(loaded, name, system),
+        Diagnosis::JaxlibVersionMismatch { component, loaded, compiled, required } => {
+            jaxlib(*component, loaded, &required.clone().or(compiled.clone()), system)
         }
         Diagnosis::Tf1ApiRemoved { name } => {
             let is_contrib = mentions(name, "contrib");

@@ -4,10 +4,9 @@ use crate::remedy::advice::Advice;
 use crate::remedy::fix::fix;
 use crate::remedy::prose::{naming, phrase, quoted_or};
 use crate::remedy::system::System;
-use crate::{Diagnosis, Exit, Platform, Retry};
+use crate::{Cancellation, Diagnosis, Exit, Platform, Retry};
 
 const SIGHUP: i32 = 1;
-const SIGINT: i32 = 2;
 
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
@@ -60,22 +59,26 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
                 .then_if(!system.is_windows(), "raise-time-limit")
                 .then("resume-from-checkpoints")
         }
-        Diagnosis::JobCancelled { job, exit } => cancelled(job, *exit, system),
+        Diagnosis::JobCancelled { job, stopped_by, exit } => cancelled(job, *stopped_by, *exit, system),
         _ => return None,
     })
 }
 
-fn cancelled(job: &Option<String>, exit: Option<Exit>, system: &System) -> Advice {
+fn cancelled(job: &Option<String>, stopped_by: Option<Cancellation>, exit: Option<Exit>, system: &System) -> Advice {
     let signal = exit.and_then(Exit::signal);
-    let how = match signal {
-        Some(SIGHUP) => "ended because its terminal was closed",
-        Some(SIGINT) => "was interrupted from the keyboard",
-        _ => "was cancelled, pre-empted or interrupted",
+    // Only what nobody chose is safe to start again unasked.
+    let (how, retry) = match stopped_by {
+        Some(Cancellation::Preemption) => ("was pre-empted", Retry::AsIs),
+        Some(Cancellation::Requeue) => ("was stopped and put back in the queue", Retry::AsIs),
+        Some(Cancellation::NodeFailure) => ("was stopped because its machine failed or was shut down", Retry::AsIs),
+        Some(Cancellation::Interrupt) => ("was interrupted, as by Ctrl-C", Retry::Unknown),
+        None if signal == Some(SIGHUP) => ("ended because its terminal was closed", Retry::Unknown),
+        None => ("was stopped from outside, by a person or a scheduler", Retry::Unknown),
     };
     let is_scheduled = job.is_some() || system.has(Platform::Cluster);
     Advice::new(format!("the job{} {how}.", naming(" {}", job)))
         .then_if(signal == Some(SIGHUP) && !system.is_windows(), "run-in-tmux")
         .then("resume-from-checkpoints")
         .then_if(is_scheduled, fix("ask-scheduler").word("job", job.as_deref()))
-        .retry(Retry::AsIs)
+        .retry(retry)
 }

@@ -14,7 +14,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
         Diagnosis::LibdeviceNotFound { searched, .. } => libdevice(searched, system),
         Diagnosis::PtxasNotFound { searched } => ptxas_missing(searched, system),
-        Diagnosis::PtxasIncompatible { version, target } => ptxas_incompatible(version, target.as_deref(), system),
+        Diagnosis::PtxasIncompatible { loaded, target } => ptxas_incompatible(loaded, target.as_deref(), system),
         Diagnosis::XlaUnsupportedOp { op } => {
             Advice::new(format!("XLA cannot compile {}.", quoted_or(op, "one of the ops or shapes in this function")))
                 .then_if(system.may_be_tensorflow(), "turn-off-jit")

@@ -50,7 +50,7 @@ fn numpy_and_protobuf_are_pinned_for_the_release() {
     assert!(first_command(protobuf.clone(), tensorflow("2.10.1")).contains("protobuf<3.20"));
     assert!(first_command(protobuf.clone(), tensorflow("2.15.1")).contains("protobuf==3.20.3"));
     assert_eq!(first_id(protobuf, tensorflow("2.20.0")), "regenerate-protobuf-code");
-    let newer = json!({"code": "protobuf-version-mismatch", "generated": "6.31.1", "runtime": "5.29.6"});
+    let newer = json!({"code": "protobuf-version-mismatch", "compiled": "6.31.1", "loaded": "5.29.6"});
     assert!(first_command(newer, json!({})).contains("protobuf>=6.31.1,<7"));
 }
 
@@ -159,7 +159,6 @@ fn a_fall_back_to_the_cpu_allows_for_a_machine_without_a_gpu() {
 fn the_outlook_for_a_retry_follows_the_cause() {
     let retry = |code: &str| finding(json!({"code": code}), json!({})).retry;
     assert_eq!(retry("shape-mismatch"), Retry::AfterFix);
-    assert_eq!(retry("job-cancelled"), Retry::AsIs);
     assert_eq!(retry("gpu-hardware-fault"), Retry::OtherNode);
     assert!(
         crate::Code::diagnoses().filter(crate::Code::is_symptom).all(|code| retry(code.as_str()) == Retry::Unknown)

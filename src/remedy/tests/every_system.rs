@@ -48,8 +48,7 @@ fn filled(code: &Code, text: &str) -> Value {
     for field in ["searched", "flags", "libraries"] {
         diagnosis.field_mut::<Vec<String>>(field).into_iter().for_each(|slot| *slot = vec![text.to_owned()]);
     }
-    for field in ["version", "loaded", "compiled", "installed", "required", "generated", "driver", "compute_capability"]
-    {
+    for field in ["loaded", "compiled", "required", "driver", "compute_capability"] {
         diagnosis.field_mut::<Option<Version>>(field).into_iter().for_each(|slot| *slot = Version::parse("8.6"));
     }
     diagnosis

@@ -2,6 +2,7 @@
 
 mod choice;
 mod every_system;
+mod logs;
 mod versions;
 
 use serde_json::{Value, json};
@@ -11,7 +12,7 @@ use crate::{Finding, Report};
 /// The completed report for one finding. `overrides` replaces fields of the finding.
 fn report(diagnosis: &Value, environment: &Value, overrides: &Value) -> Report {
     let mut finding = json!({
-        "diagnosis": diagnosis, "impact": "fatal", "confidence": "certain", "occurrences": 1, "run": 1,
+        "diagnosis": diagnosis, "symptom": false, "impact": "fatal", "confidence": "certain", "occurrences": 1, "run": 1,
         "retry": "unknown", "fingerprint": "", "summary": "", "evidence": [], "remedies": [],
     });
     finding.as_object_mut().unwrap().extend(overrides.as_object().unwrap().clone());
