@@ -34,6 +34,10 @@ fn private_values_vanish() {
         ("/u/alice/envs /scratch/bob/run", "/u/<user>/envs /scratch/<user>/run"),
         ("/global/homes/a/alice/x", "/global/homes/a/<user>/x"),
         ("/gpfs/scratch/users/alice/x", "/gpfs/scratch/users/<user>/x"),
+        ("'/data/alice/train.csv' /data2/bob/x", "'/data/<user>/train.csv' /data2/<user>/x"),
+        ("/mnt/nas-1/alice/x /mnt/ssd/data/bob/x", "/mnt/nas-1/<user>/x /mnt/ssd/data/<user>/x"),
+        ("/gpfs/fs1/alice/x /nfs/data/bob", "/gpfs/fs1/<user>/x /nfs/data/<user>"),
+        ("/home/alice/data/cats/1.png", "/home/<user>/data/cats/1.png"),
         ("/home/ab/x", "/home/<user>/x"),
         ("in /home/alice.", "in /home/<user>."),
         ("(tf) alice@gpubox:~/run$ python", "(tf) <user>@<host>:~/run$ python"),
@@ -85,6 +89,18 @@ fn tokens_vanish() {
 }
 
 #[test]
+fn a_bare_key_vanishes_after_a_word_that_announces_it() {
+    let key = "0a1b2c3d4e".repeat(4);
+    for lead in ["wandb login ", "wandb login --relogin ", "API key ", "the token is ", "login(key='", "Invalid key: "]
+    {
+        assert_eq!(redact(&format!("{lead}{key}.")), format!("{lead}<secret>."));
+    }
+    for lead in ["commit ", "KeyError: "] {
+        assert_eq!(redact(&format!("{lead}{key}")), format!("{lead}{key}"));
+    }
+}
+
+#[test]
 fn what_only_looks_private_survives() {
     for text in [
         "nvidia-cudnn-cu12 8.9.4.25, driver 6.14.11.6050, then 9.1.0.70 and nvidia-curand-cu12==10.3.2.106",
@@ -97,6 +113,7 @@ fn what_only_looks_private_survives() {
         "std::bad_alloc in cudnn::add::face, x[::2], memcpy@GLIBC_2.14, python@3.9, @tf.function",
         "see https://www.tensorflow.org/install/gpu and http://localhost:6006 or 127.0.0.1:8888",
         "running on CPU, running on the GPU, could not allocate pinned host memory",
+        "/data/train.tfrecord /data/train/1.png ~/data/cats/1.png ./data/cats/1.png /mnt/c/Windows/a",
         "max_tokens=512, token=None, invalid token: expected a name, hf_hub_download_with_retry",
         r"C:\Users\Public\a /scratch/data/a /home/model.h5 /home/user/envs/tf /home/a/miniconda3",
     ] {
@@ -138,7 +155,7 @@ fn a_name_that_is_also_one_of_our_words_changes_no_meaning() {
 }
 
 #[test]
-fn later_payloads_peers_and_the_links_of_a_site_are_redacted() {
+fn later_payloads_and_peers_are_redacted() {
     let redacted =
         |diagnosis| json!(report(diagnosis, json!({"role": "cause", "text": ""}), "").redacted().findings[0]);
     let later = redacted(json!({"code": "later", "nodes": [{"id": "10.0.3.7"}], "api_key": "abc", "n": 3}));
@@ -147,7 +164,18 @@ fn later_payloads_peers_and_the_links_of_a_site_are_redacted() {
         json!({"code": "later", "nodes": [{"id": "<address>"}], "api_key": "<secret>", "n": 3})
     );
     assert_eq!(redacted(json!({"code": "peer-lost", "peer": "gpubox:22"}))["diagnosis"]["peer"], "<host>:22");
-    assert_eq!(redacted(json!({"code": "custom"}))["remedies"][0]["references"][0], "https://<host>/t/1");
+}
+
+#[test]
+fn what_a_site_wrote_stays_and_teaches_no_name() {
+    let evidence = json!({"role": "cause", "text": "quota of /home/alice/"});
+    let mut original = report(json!({"code": "custom", "id": "full"}), evidence, "ssh login.example.org");
+    original.findings[0].summary = "Write to quota@example.org.".into();
+    let notice = json!({"code": "custom", "id": "motd", "count": 1, "summary": "See wiki.example.org."});
+    original.notices.push(serde_json::from_value(notice).unwrap());
+    let mut expected = original.clone();
+    expected.findings[0].evidence[0].text = "quota of /home/<user>/".into();
+    assert_eq!(original.redacted(), expected);
 }
 
 #[test]

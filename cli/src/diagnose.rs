@@ -14,16 +14,16 @@ pub fn main(args: &DiagnoseArgs) -> Result<Status, Failure> {
     if let Some(name) = args.files.first().filter(|path| !path.exists()).and_then(|path| args::subcommand_named(path)) {
         return Err(Failure::Message(format!("options go after the command: `tensordiag {name} [OPTIONS]`")));
     }
-    let (options, printer) = (args.analysis.options()?, Printer::new(args.style, Stream::Stdout));
-    let format = args.style.format;
+    let (options, printer) = (args.report.analysis.options()?, Printer::new(args.report.style, Stream::Stdout));
+    let format = args.report.style.format;
     let work = |input: Input| {
         let report = printer.prepare(input.diagnose(&options));
         // In text, the error line says all that there is to say about a refused input.
         let is_shown = format != Format::Text || !report.is_refused();
-        (args.batch.status(&report), refusal(&report), is_shown.then(|| printer.render(&report)))
+        (args.report.batch.status(&report), refusal(&report), is_shown.then(|| printer.render(&report)))
     };
     let (mut stdout, mut status, mut separator) = (Stdout::default(), Status::SUCCESS, "");
-    parallel::in_order(inputs.into_iter(), args.batch.jobs, work, |(own_status, refusal, text)| {
+    parallel::in_order(inputs.into_iter(), args.report.batch.jobs, work, |(own_status, refusal, text)| {
         status = status.max(own_status);
         refusal.as_deref().map(output::error);
         let Some(text) = text else { return stdout.print("") };

@@ -68,7 +68,9 @@ fn list(layout: Layout) -> String {
 }
 
 fn page(code: &Code, layout: Layout) -> String {
-    let title = layout.wrap("", &format!("{code}: {}", code.title().unwrap_or_default()));
+    // A notice has one sentence, which is both its title and its explanation.
+    let title = if code.title() == code.explanation() { "A harmless notice" } else { code.title().unwrap_or_default() };
+    let title = layout.wrap("", &format!("{code}: {title}"));
     let mut blocks = vec![layout.paint(BOLD, &title)];
     blocks.extend(prose(code.explanation().unwrap_or_default(), layout));
     blocks.extend(code.remedies().iter().zip(1..).map(|(remedy, number)| fix(number, remedy, layout)));

@@ -2,6 +2,7 @@
 
 mod args;
 mod diagnose;
+mod ending;
 mod events;
 mod explain;
 mod filter;

@@ -9,9 +9,16 @@ use std::time::Instant;
 use crate::filter::Sieve;
 use crate::input::{CHUNK, read_some};
 
+/// The most that a sieve gets at once. The parser skims all but the ends of what it is given.
+const BATCH: usize = 2 << 20;
+
 /// Hands `write` each piece as it arrives, until the input ends or `write` breaks.
-pub fn copy(mut input: impl Read, mut write: impl FnMut(&[u8]) -> ControlFlow<()>) -> io::Result<()> {
-    let mut buffer = vec![0; CHUNK];
+pub fn copy(input: impl Read, write: impl FnMut(&[u8]) -> ControlFlow<()>) -> io::Result<()> {
+    copy_by(CHUNK, input, write)
+}
+
+fn copy_by(size: usize, mut input: impl Read, mut write: impl FnMut(&[u8]) -> ControlFlow<()>) -> io::Result<()> {
+    let mut buffer = vec![0; size];
     loop {
         let length = read_some(&mut input, &mut buffer)?;
         if length == 0 || write(&buffer[..length]).is_break() {
@@ -29,7 +36,7 @@ pub fn sift(
     // No system has a read with a time limit for every kind of input, so a thread does the waiting.
     let (sender, chunks) = mpsc::sync_channel(2);
     let send = move |chunk: &[u8]| sender.send(chunk.to_vec()).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-    let reader = thread::Builder::new().spawn(move || copy(input, send))?;
+    let reader = thread::Builder::new().spawn(move || copy_by(BATCH, input, send))?;
     loop {
         let chunk = match sieve.deadline() {
             Some(deadline) => chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())),

@@ -12,7 +12,8 @@ pub(super) const PREFIX: usize = 64 * 1024;
 pub(super) const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
 const COMPRESSED: [(&[u8], &str); 3] = [(b"\x1F\x8B", "gzip"), (b"\x28\xB5\x2F\xFD", "zstd"), (b"\xFD7zXZ\0", "xz")];
-const BINARY: [(&[u8], &str); 11] = [
+const ARCHIVES: [(&[u8], &str); 3] = [(b"PK\x03\x04", "zip"), (b"7z\xBC\xAF", "7-Zip"), (b"Rar!\x1A\x07", "RAR")];
+const BINARY: [(&[u8], &str); 9] = [
     (b"\x89PNG", "a PNG image"),
     (b"\xFF\xD8\xFF", "a JPEG image"),
     (b"GIF87a", "a GIF image"),
@@ -20,8 +21,6 @@ const BINARY: [(&[u8], &str); 11] = [
     (b"%PDF-", "a PDF document"),
     (b"\x7FELF", "an ELF program, library or core dump"),
     (b"MZ\x90\0", "a Windows program or library"),
-    (b"PK\x03\x04", "a zip archive"),
-    (b"7z\xBC\xAF", "a 7-Zip archive"),
     (b"\x89HDF", "an HDF5 file"),
     (b"\x93NUMPY", "a NumPy array"),
 ];
@@ -39,7 +38,11 @@ pub(super) fn form(prefix: &[u8], hint: Option<&'static Encoding>) -> Form {
     let named = |table: &[(&[u8], &'static str)]| {
         table.iter().find(|(magic, _)| prefix.first() == magic.first() && prefix.starts_with(magic)).map(|row| row.1)
     };
-    if let Some(format) = named(&COMPRESSED) {
+    if let Some(format) = named(&ARCHIVES).or_else(|| is_tar(prefix).then_some("tar")) {
+        let message = format!("The input is a {format} archive, not text. Unpack it, and give the logs in it.");
+        return Form::Refused(Warning::refusal("not-text", message));
+    }
+    if let Some(format) = named(&COMPRESSED).or_else(|| is_bzip2(prefix).then_some("bzip2")) {
         let message = format!("The input is compressed with {format}, and must be decompressed first.");
         return Form::Refused(Warning::refusal("compressed", message));
     }
@@ -59,6 +62,21 @@ pub(super) fn form(prefix: &[u8], hint: Option<&'static Encoding>) -> Form {
     } else {
         Form::Text { bom: prefix.len() - text.len() }
     }
+}
+
+/// Whether it starts with a tar header. The oldest format has no signature, but each has a checksum.
+fn is_tar(prefix: &[u8]) -> bool {
+    let Some(header) = prefix.first_chunk::<512>().filter(|header| header.contains(&0)) else { return false };
+    let sum = |bytes: &[u8]| bytes.iter().copied().map(u32::from).sum::<u32>();
+    let field = &header[148..156];
+    let stated =
+        str::from_utf8(field).ok().and_then(|text| u32::from_str_radix(text.trim_matches([' ', '\0']), 8).ok());
+    // The checksum's own field counts as spaces.
+    stated == Some(sum(header) - sum(field) + sum(&[b' '; 8]))
+}
+
+fn is_bzip2(prefix: &[u8]) -> bool {
+    matches!(prefix, [b'B', b'Z', b'h', b'1'..=b'9', block @ ..] if block.starts_with(b"1AY&SY"))
 }
 
 fn not_text(kind: &str) -> Form {

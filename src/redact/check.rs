@@ -30,6 +30,11 @@ pub(super) fn is_random(_: &str, value: &str, _: &str) -> bool {
     value.split(['_', '-']).any(|part| part.len() >= 16) || has_digit(value)
 }
 
+/// Tells a key from a long name or number.
+pub(super) fn is_mixed(_: &str, value: &str, _: &str) -> bool {
+    has_digit(value) && value.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
 pub(super) fn not_a_word(_: &str, value: &str, _: &str) -> bool {
     value.len() > 16 || !value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'.')
 }
@@ -87,13 +92,16 @@ pub(super) fn is_ipv4(before: &str, value: &str, after: &str) -> bool {
 
 /// Folders that stand where a user's would, and belong to nobody.
 const SHARED_FOLDERS: &str = "all anaconda3 apps bin cache checkpoints conda data dataset datasets default home lib linuxbrew local logs \
-    miniconda3 miniforge3 models none opt output project projects public scratch share shared software src tmp user users usr work";
+    miniconda3 miniforge3 models none opt output project projects public scratch share shared software src tmp user users usr work \
+    checkpoint ckpt envs eval experiments images input inputs log model outputs raw results runs test train val \
+    validation weights";
 
 pub(super) fn is_user(before: &str, value: &str, _: &str) -> bool {
     // `CUDA_HOME/bin` and `cuda_home/nvvm` are no one's home.
     let folder = before.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or("").to_ascii_lowercase();
     value.len() > 1
         && !listed(SHARED_FOLDERS, value)
+        && !listed("data fs work", value.trim_end_matches(|last: char| last.is_ascii_digit()))
         && !is_file_name(value)
         && !folder.ends_with("_home")
         && value.parse::<u64>().is_err()

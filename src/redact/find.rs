@@ -37,7 +37,7 @@ impl Kind {
 
 type Check = fn(&str, &str, &str) -> bool;
 
-/// Each group of a pattern is a value. `NAME`, `HOST` and `SEP` are filled in. Earlier rows win an overlap.
+/// Each group of a pattern is a value. The words in capitals are filled in. Earlier rows win an overlap.
 #[rustfmt::skip]
 const PATTERNS: &[(Kind, &str, Check)] = &[
     (Kind::Secret, r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----.*)", always),
@@ -52,6 +52,7 @@ const PATTERNS: &[(Kind, &str, Check)] = &[
     (Kind::Secret, r#"(?i)(?:\bbearer|authorization['"]?[:=] *['"]?(?:basic|token)) +([\w.~+/=-]{8,})"#, not_a_word),
     (Kind::Secret, r#"(?i)SECRET['"]? *[=:] *(?:"([^"\n]+)"|'([^'\n]+)'|([^\s'"&;]+))"#, is_assigned_secret),
     (Kind::Secret, r#"(?i)--[\w-]*SECRET +([^\s'"-]\S*)|[?&](?:sig|key)=([^\s'"&]+)"#, is_assigned_secret),
+    (Kind::Secret, r"(?i)(?:key|login|auth|SECRET)s?\b[ -~]{0,32}?\b([[:alnum:]]{32,})\b", is_mixed),
     (Kind::Email, r"([\p{NonAscii}\w][\p{NonAscii}\w.+-]*@(?:[\w-]+\.)+[A-Za-z]{2,})\b", is_email),
     (Kind::Address, r"(?i)\b([0-9a-f]{2}(?:[:-][0-9a-f]{2}){5})\b", always),
     (Kind::Address, r"(?i)(?:ipv6:|^|[^\w:])([0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?:\.\d+){0,3})", is_ipv6),
@@ -60,9 +61,11 @@ const PATTERNS: &[(Kind, &str, Check)] = &[
     // Windows allows spaces in a user's folder.
     (Kind::User, r"(?i)(?:SEPUsers|Documents and Settings)SEP+(NAME(?: NAME){0,2})SEP", is_user),
     (Kind::User, r"(?i)SEP(?:Users|\w*homes?\d*)SEP+(?:(?:\w|\d+|users)/)*(NAME)", is_user),
-    (Kind::User, r"(?:^|[^\w.])/(?:u\d?|work\d?|(?:run/)?media)/(?:(?:\w|\d+|users)/)*(NAME)", is_user),
+    (Kind::User, r"ROOT(?:u\d?|work\d?|(?:run/)?media)/(?:(?:\w|\d+|users)/)*(NAME)", is_user),
     (Kind::User, r"/(?:[a-z]?scratch\w*|people|staff|students)/(?:(?:\w|\d+|users?|gpfs|sd)/)*(NAME)", is_user),
-    (Kind::User, r"(?:^|[^\w.])/(?:lustre|gpfs|nfs|beegfs|user)\w*/(NAME)", is_user),
+    (Kind::User, r"ROOT(?:lustre|gpfs|nfs|beegfs|user)\w*/GROUPS(NAME)", is_user),
+    // Files stand directly in these too, so only a folder is taken for a name.
+    (Kind::User, r"ROOT(?:(?:data|disk|raid|ssd|storage|cephfs)\d*|mnt/[\w.-]{2,})/GROUPS(NAME)/", is_user),
     (Kind::User, r"(?:pytest-of-|torchinductor_|(?:^|[\s'=])~)(NAME)/", is_user),
     (Kind::User, r#"(?i)\b(?:user(?:_?name)?|(?-i:LOGNAME))['"]?(?: *= *|: +)['"]?(NAME)"#, is_user),
     (Kind::User, r"(NAME)@HOST", is_login),
@@ -93,6 +96,8 @@ static ENDS_IN_SECRET: Lazy<Option<Regex>> = Lazy::new(|| compile("(?i)SECRET$")
 fn compile(pattern: &str) -> Option<Regex> {
     // Unicode classes are slow to compile, and `\b` must also fall between Latin and Chinese letters.
     let pattern = (pattern.replace("SECRET", SECRET_NAME).replace("SEP", r"[/\\]"))
+        .replace("ROOT", r"(?:^|[^\w.~>})])/")
+        .replace("GROUPS", r"(?:(?:\w|\d+|users?|(?:data|work|fs)\d*)/)*")
         .replace("NAME", r"[\w\p{NonAscii}](?:[\w\p{NonAscii}.-]*[\w\p{NonAscii}])?")
         .replace("HOST", r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?")
         .replace(r"\p{NonAscii}", r"[^\x00-\x7f\s\x{2000}-\x{206f}\x{3000}-\x{303f}\x{ff00}-\x{ff20}]")

@@ -4,6 +4,8 @@ mod check;
 mod find;
 mod redactor;
 
+use std::mem;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -26,7 +28,7 @@ impl Report {
     /// Each becomes `<user>`, `<host>`, `<address>`, `<email>` or `<secret>`, and a name that is
     /// recognised in one place is removed from the others. In a remedy's commands it becomes a
     /// listed placeholder such as `YOUR_USER`.
-    /// Codes, fingerprints, spans and the links of built-in remedies stay as they are.
+    /// Codes, fingerprints, spans, the links of remedies and what a site rule says stay as they are.
     ///
     /// Names are recognised by where they stand, so one that stands only in free text survives.
     /// Read the result before you publish it.
@@ -42,20 +44,40 @@ impl Report {
             Diagnosis::PeerLost { peer } => peer.as_deref(),
             _ => None,
         });
-        let Some(mut report) = redact(self, peers) else {
+        // What a site wrote is not from the log, so it neither loses names nor teaches any.
+        let mut from_log = self.clone();
+        let mut site_text = SiteText::default();
+        site_text.swap(&mut from_log);
+        let Some(mut report) = redact(&from_log, peers) else {
             let warning = Warning::refusal("redaction-failed", "The report could not be redacted, so it is withheld.");
             return Self { warnings: vec![warning], ..Self::default() };
         };
         for (finding, original) in report.findings.iter_mut().zip(&self.findings) {
             for (remedy, original) in finding.remedies.iter_mut().zip(&original.remedies) {
-                // A site's links lead to its own hosts; ours are public.
-                if !matches!(finding.diagnosis, Diagnosis::Custom { .. }) {
-                    remedy.references.clone_from(&original.references);
-                }
+                remedy.references.clone_from(&original.references);
                 list_placeholders(remedy);
             }
         }
+        site_text.swap(&mut report);
         report
+    }
+}
+
+/// The summaries and remedies that site rules gave a report, in its order.
+#[derive(Default)]
+struct SiteText(Vec<(String, Vec<Remedy>)>);
+
+impl SiteText {
+    /// Takes them out of the report, or puts them back.
+    fn swap(&mut self, report: &mut Report) {
+        let mut held = mem::take(&mut self.0).into_iter();
+        for finding in report.findings.iter_mut().filter(|it| matches!(it.diagnosis, Diagnosis::Custom { .. })) {
+            let (summary, remedies) = held.next().unwrap_or_default();
+            self.0.push((mem::replace(&mut finding.summary, summary), mem::replace(&mut finding.remedies, remedies)));
+        }
+        for notice in report.notices.iter_mut().filter(|notice| notice.id.is_some()) {
+            self.0.push((mem::replace(&mut notice.summary, held.next().unwrap_or_default().0), Vec::new()));
+        }
     }
 }
 

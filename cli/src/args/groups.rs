@@ -26,6 +26,17 @@ pub struct StyleArgs {
     pub color: Color,
 }
 
+/// The options of the commands that diagnose many inputs.
+#[derive(Debug, Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub style: StyleArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
 /// How many inputs are worked through.
 #[derive(Debug, Args)]
 pub struct BatchArgs {
@@ -68,6 +79,10 @@ pub struct ParseArgs {
 }
 
 impl ParseArgs {
+    pub fn has_rules(&self) -> bool {
+        self.rules.is_some()
+    }
+
     pub fn options(&self) -> Result<Options, String> {
         let options = Options::new().rules(self.rules.as_deref().map(read_rules).transpose()?.unwrap_or_default());
         match &self.encoding {
@@ -87,7 +102,7 @@ fn read_rules(path: &Path) -> Result<Rules, String> {
 #[derive(Debug, Args)]
 pub struct AnalysisArgs {
     #[command(flatten)]
-    parse: ParseArgs,
+    pub parse: ParseArgs,
     /// The system to write remedies for [default: read from the log]
     #[arg(long, value_parser = one_of([Os::Linux, Os::Windows, Os::Macos], Os::as_str))]
     os: Option<Os>,

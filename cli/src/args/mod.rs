@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::StyledStr;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 
-use self::groups::{AnalysisArgs, BatchArgs, ParseArgs};
+use self::groups::{AnalysisArgs, ParseArgs, ReportArgs};
 pub use self::groups::{Color, ExplainFormat, Format, StyleArgs};
 
 const EXAMPLES: &str = "\
@@ -83,11 +83,7 @@ pub struct DiagnoseArgs {
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub style: StyleArgs,
-    #[command(flatten)]
-    pub batch: BatchArgs,
-    #[command(flatten)]
-    pub analysis: AnalysisArgs,
+    pub report: ReportArgs,
 }
 
 #[derive(Debug, Args)]
@@ -98,7 +94,7 @@ pub struct RunArgs {
     /// Leave the harmless notices out of the output
     #[arg(short, long)]
     pub quiet: bool,
-    /// Keep all of the output in a file
+    /// Keep all of the output in a file, and the status if the job fails
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub log: Option<PathBuf>,
     /// Write the report to a file as JSON, with or without a finding
@@ -124,15 +120,11 @@ pub struct SummaryArgs {
     /// Folders to walk, and files
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
-    /// Treat the files as the ranks of one job, and print its report
+    /// Treat the files as the ranks of one job, and print its report in place of the counts
     #[arg(long)]
     pub one_job: bool,
     #[command(flatten)]
-    pub style: StyleArgs,
-    #[command(flatten)]
-    pub batch: BatchArgs,
-    #[command(flatten)]
-    pub analysis: AnalysisArgs,
+    pub report: ReportArgs,
 }
 
 #[derive(Debug, Args)]

@@ -5,6 +5,11 @@ use std::sync::LazyLock;
 
 use tensordiag::{Effect, Event, EventKind, Options, Origin, Parser, Record, Rules};
 
+use super::survey::Survey;
+
+/// Less than this is a few lines, which cost no more to judge than to survey.
+const MIN_BATCH: usize = 1024;
+
 /// How far into a line a log prefix is looked for.
 const MAX_WRAPPER: usize = 512;
 
@@ -18,13 +23,25 @@ static MARKER_RULE: LazyLock<Options> = LazyLock::new(|| {
     Options::new().rules(Rules::parse(&rule).unwrap_or_default())
 });
 
+#[derive(Clone)]
 pub struct Judge {
     options: Options,
+    has_rules: bool,
 }
 
 impl Judge {
-    pub fn new(options: Options) -> Self {
-        Self { options }
+    pub fn new(options: Options, has_rules: bool) -> Self {
+        Self { options, has_rules }
+    }
+
+    /// Which lines of `batch` may be harmless.
+    pub fn survey(&self, batch: &[u8]) -> Survey {
+        // A site's pattern can match a line alone, and not once it is joined to a neighbour of its width.
+        if self.has_rules || batch.len() < MIN_BATCH {
+            return Survey::blind();
+        }
+        let survey = || Survey::new(batch, &parse(batch, &self.options));
+        panic::catch_unwind(AssertUnwindSafe(survey)).unwrap_or_else(|_| Survey::blind())
     }
 
     /// A line that cannot be judged stays: a fault of ours must not cost the user any output.

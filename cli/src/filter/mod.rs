@@ -2,6 +2,7 @@
 
 mod judge;
 mod sieve;
+mod survey;
 
 use std::fs::File;
 use std::io;
@@ -15,7 +16,7 @@ use crate::status::{Failure, Status};
 
 pub fn main(args: &FilterArgs) -> Result<Status, Failure> {
     let input = Input::one(args.file.as_ref(), Some("filter"))?;
-    let sieve = Sieve::new(args.parse.options()?);
+    let sieve = Sieve::new(args.parse.options()?, args.parse.has_rules());
     let mut stdout = Stdout::default();
     let write = |kept: &[u8]| stdout.print(kept);
     let copied = match &input {

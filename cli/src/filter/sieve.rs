@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// A line with a log prefix is neither, and its rest is on the way.
 const PATIENCE_FOR_RECORDS: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub struct Sieve {
     judge: Judge,
     /// The start of a line that is not yet decided.
@@ -27,17 +28,20 @@ pub struct Sieve {
 }
 
 impl Sieve {
-    pub fn new(options: Options) -> Self {
-        let judge = Judge::new(options);
+    pub fn new(options: Options, has_rules: bool) -> Self {
+        let judge = Judge::new(options, has_rules);
         Self { judge, held: Vec::new(), held_since: Instant::now(), is_passing: false, dropped_cr: false }
     }
 
     /// Takes the next bytes, and gives those that are now known to stay.
     pub fn push(&mut self, chunk: &[u8]) -> Vec<u8> {
         let mut kept = Vec::with_capacity(chunk.len());
-        let mut start = 0;
+        let (mut start, mut survey) = (0, self.judge.survey(chunk));
         for end in memchr::memchr2_iter(b'\n', b'\r', chunk) {
-            self.end_line(&chunk[start..=end], &mut kept);
+            let line = &chunk[start..=end];
+            // The survey has not seen the start of a line that began in an earlier chunk.
+            let is_suspect = survey.suspects(start, line) || !self.held.is_empty();
+            self.end_line(line, is_suspect, &mut kept);
             start = end + 1;
         }
         if start < chunk.len() {
@@ -68,14 +72,14 @@ impl Sieve {
     /// Ends the stream, which ends its last line too.
     pub fn finish(mut self) -> Vec<u8> {
         let mut kept = Vec::new();
-        self.end_line(b"", &mut kept);
+        self.end_line(b"", true, &mut kept);
         kept
     }
 
-    fn end_line(&mut self, rest: &[u8], kept: &mut Vec<u8>) {
+    fn end_line(&mut self, rest: &[u8], is_suspect: bool, kept: &mut Vec<u8>) {
         self.held.extend_from_slice(rest);
         let line = self.held.as_slice();
-        let is_readable = !self.is_passing && line.len() <= MAX_LINE;
+        let is_readable = is_suspect && !self.is_passing && line.len() <= MAX_LINE;
         let is_dropped = (self.dropped_cr && line == b"\n") || (is_readable && self.judge.is_harmless(line));
         if !is_dropped {
             kept.extend_from_slice(line);

@@ -11,8 +11,6 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use tensordiag::Options;
-
 use super::system;
 use super::transcript::Transcript;
 use crate::filter::Sieve;
@@ -43,7 +41,7 @@ struct Channel {
 
 impl Channels {
     /// Gives `command` its output streams, and starts to copy them, through a sieve if `quiet` is given.
-    pub fn attach(command: &mut Command, transcript: &Arc<Transcript>, quiet: Option<&Options>) -> io::Result<Self> {
+    pub fn attach(command: &mut Command, transcript: &Arc<Transcript>, quiet: Option<&Sieve>) -> io::Result<Self> {
         let (stdout, stderr) = (system::duplicate(io::stdout())?, system::duplicate(io::stderr())?);
         let (is_shared, is_interactive) = (system::is_same_file(&stdout, &stderr), stdout.is_terminal());
         let (first, inlet) = Channel::open(Stream::Stdout, stdout, transcript, quiet)?;
@@ -91,7 +89,7 @@ impl Channel {
         stream: Stream,
         file: File,
         transcript: &Arc<Transcript>,
-        quiet: Option<&Options>,
+        quiet: Option<&Sieve>,
     ) -> io::Result<(Self, File)> {
         let (source, inlet, terminal) = match system::terminal_like(&file) {
             Some((source, inlet)) => (source.try_clone()?, inlet, Some(source)),
@@ -101,7 +99,7 @@ impl Channel {
         let (done, copying) = mpsc::channel();
         let channel = Self { outlet: Arc::clone(&outlet), terminal, tap: Arc::default(), copying };
         let tap = Tap { stream, source, transcript: Arc::clone(transcript), activity: Arc::clone(&channel.tap) };
-        let sieve = quiet.cloned().map(Sieve::new);
+        let sieve = quiet.cloned();
         thread::Builder::new().spawn(move || {
             let write = |bytes: &[u8]| {
                 outlet.write(bytes);

@@ -23,6 +23,7 @@ use self::channel::Channels;
 use self::system::Supervisor;
 use self::transcript::Transcript;
 use crate::args::RunArgs;
+use crate::filter::Sieve;
 use crate::output::{self, Stream};
 use crate::printer::Printer;
 use crate::status::{Failure, Status};
@@ -43,8 +44,8 @@ pub fn main(args: &RunArgs) -> Result<Status, Failure> {
 
     let transcript = Arc::new(Transcript::new(args.log.is_some()));
     let cannot_listen = |error| Failure::Message(format!("cannot capture the command's output: {error}"));
-    let channels =
-        Channels::attach(&mut command, &transcript, args.quiet.then_some(&options)).map_err(cannot_listen)?;
+    let sieve = args.quiet.then(|| Sieve::new(options.clone(), args.analysis.parse.has_rules()));
+    let channels = Channels::attach(&mut command, &transcript, sieve.as_ref()).map_err(cannot_listen)?;
     let analysis = workers::analyze(&transcript, &options, args.style.redact, channels.stderr());
     let log = args.log.clone().map(|path| workers::keep_log(&transcript, path));
 
@@ -63,7 +64,7 @@ pub fn main(args: &RunArgs) -> Result<Status, Failure> {
     let conclude = || {
         let stderr = channels.stderr();
         channels.drain();
-        transcript.close();
+        transcript.close(crate::ending::line(&ending, status).as_deref());
         let analyzer = analysis.finish();
         log.map(workers::Worker::finish);
         let report = match (&ending, analyzer) {

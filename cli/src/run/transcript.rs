@@ -50,9 +50,17 @@ impl Transcript {
         }
     }
 
-    pub fn close(&self) {
-        self.release(&mut self.turn());
+    /// Only the log gets the line `ending`. The analysis is told the status, and would count it twice.
+    pub fn close(&self, ending: Option<&str>) {
+        let mut turn = self.turn();
+        self.release(&mut turn);
         self.analysis.close();
+        if let Some(line) = ending {
+            if turn.unfinished.is_some() {
+                self.log.push(b"\n");
+            }
+            self.log.push(line.as_bytes());
+        }
         self.log.close();
     }
 
@@ -97,7 +105,7 @@ mod tests {
     fn woven(writes: &[(Stream, &str)]) -> String {
         let transcript = Transcript::new(false);
         writes.iter().for_each(|(stream, text)| transcript.push(*stream, text.as_bytes()));
-        transcript.close();
+        transcript.close(None);
         String::from_utf8(std::iter::from_fn(|| transcript.analysis.take(Duration::ZERO)).flatten().collect()).unwrap()
     }
 

@@ -11,10 +11,11 @@ use tensordiag::{Classifier, Event, EventKind, Options, Report, Warning};
 
 use super::clock::Clock;
 use super::ranks;
+use super::silence::{self, End};
 use super::spool::{Spool, Track};
 use super::walk::{self, Entry};
 use crate::input::Input;
-use crate::parallel;
+use crate::{ending, parallel};
 
 /// One file of the job, parsed.
 #[derive(Default)]
@@ -23,6 +24,7 @@ struct Member {
     track: Track,
     clock: Clock,
     warnings: Vec<Warning>,
+    end: End,
 }
 
 /// The job's report, and whether all of its files could be read.
@@ -44,9 +46,12 @@ pub fn diagnose(
     let is_complete = !warnings.iter().any(|warning| warning.refused);
     members.retain(|member| !member.warnings.iter().any(|warning| warning.refused));
 
+    let ranks = ranks::from_names(&members.iter().map(|member| member.name.clone()).collect::<Vec<_>>());
     let mut classifier = Classifier::with_options(options);
-    merge(&mut members, &spool, |event| classifier.push(event))?;
+    merge(&mut members, &ranks, &spool, |event| classifier.push(event))?;
     let mut report = classifier.finish();
+    let files = members.iter().zip(ranks).map(|(Member { name, end, .. }, rank)| silence::File { name, rank, end });
+    silence::weigh(&mut report, &files.collect::<Vec<_>>());
     // The job is refused only if nothing of it could be read.
     report.warnings.extend(warnings.into_iter().map(|mut warning| {
         warning.refused &= members.is_empty();
@@ -66,20 +71,33 @@ fn parse(entry: Entry, options: &Options, spool: &Spool) -> Option<io::Result<Me
         Entry::Skipped => return None,
     };
     let (mut clock, mut warnings) = (Clock::default(), Vec::new());
-    let track = spool.record(batches.flatten().filter(|event| {
-        event.time.into_iter().for_each(|time| clock.observe(time));
-        let EventKind::InputWarning { code, refused, .. } = &event.kind else { return true };
-        let mut warning = Warning::new(code.clone().unwrap_or_default(), format!("{name}: {}", event.text));
-        warning.refused = refused.unwrap_or(false);
-        warnings.push(warning);
-        false
+    let mut events = batches
+        .flatten()
+        .filter(|event| {
+            event.time.into_iter().for_each(|time| clock.observe(time));
+            let EventKind::InputWarning { code, refused, .. } = &event.kind else { return true };
+            let mut warning = Warning::new(code.clone().unwrap_or_default(), format!("{name}: {}", event.text));
+            warning.refused = refused.unwrap_or(false);
+            warnings.push(warning);
+            false
+        })
+        .peekable();
+    let (mut alone, mut ending) = (Classifier::with_options(options), None);
+    let track = spool.record(std::iter::from_fn(|| {
+        let event = events.next()?;
+        if ending::is_recorded(&event) && events.peek().is_none() {
+            ending = Some(event);
+            return None;
+        }
+        alone.push(event.clone());
+        Some(event)
     }));
-    Some(track.map(|track| Member { name, track, clock, warnings }))
+    drop(events);
+    Some(track.map(|track| Member { name, track, clock, warnings, end: End::new(alone, ending) }))
 }
 
 /// Emits the events of all members by time, and each member's in its own order.
-fn merge(members: &mut [Member], spool: &Spool, mut emit: impl FnMut(Event)) -> io::Result<()> {
-    let ranks = ranks::from_names(&members.iter().map(|member| member.name.clone()).collect::<Vec<_>>());
+fn merge(members: &mut [Member], ranks: &[Option<u32>], spool: &Spool, mut emit: impl FnMut(Event)) -> io::Result<()> {
     let common = members.iter().fold(Clock::default(), |clock, member| clock.or(member.clock));
     let mut heads: Vec<Option<Event>> = vec![None; members.len()];
     let mut queue: BinaryHeap<_> = (0..members.len()).map(|index| Reverse((i64::MIN, index))).collect();

@@ -4,6 +4,7 @@ mod chart;
 mod clock;
 mod job;
 mod ranks;
+mod silence;
 mod spool;
 mod tally;
 mod walk;
@@ -24,20 +25,20 @@ use crate::status::{Failure, Status};
 
 pub fn main(args: &SummaryArgs) -> Result<Status, Failure> {
     let inputs = Input::all(&args.paths, Some("summary"))?;
-    let (options, printer) = (args.analysis.options()?, Printer::new(args.style, Stream::Stdout));
+    let (options, printer) = (args.report.analysis.options()?, Printer::new(args.report.style, Stream::Stdout));
     let progress = progress_bar(&inputs);
     let (text, status) = if args.one_job {
-        let (report, is_complete) = job::diagnose(&inputs, &options, args.batch.jobs, &progress)
+        let (report, is_complete) = job::diagnose(&inputs, &options, args.report.batch.jobs, &progress)
             .map_err(|error| Failure::Message(format!("cannot keep the job's events in a temporary file: {error}")))?;
-        let status = if is_complete { args.batch.status(&report) } else { Status::TROUBLE };
+        let status = if is_complete { args.report.batch.status(&report) } else { Status::TROUBLE };
         (printer.render(&printer.prepare(report)), status)
     } else {
         let (mut tally, mut status) = (Tally::new(), Status::SUCCESS);
         let work = |entry: Entry| entry.diagnose(&options).map(|report| printer.prepare(report));
-        parallel::in_order(walk::entries(&inputs), args.batch.jobs, work, |report| {
+        parallel::in_order(walk::entries(&inputs), args.report.batch.jobs, work, |report| {
             match report {
                 Some(report) => {
-                    status = status.max(args.batch.status(&report));
+                    status = status.max(args.report.batch.status(&report));
                     tally.add(&report);
                 }
                 None => tally.skipped += 1,
@@ -46,10 +47,10 @@ pub fn main(args: &SummaryArgs) -> Result<Status, Failure> {
             ControlFlow::Continue(())
         });
         tally.sort();
-        let text = match args.style.format {
+        let text = match args.report.style.format {
             Format::Json => output::json_line(&tally),
             Format::Text => chart::text(&tally, &printer),
-            Format::Markdown => chart::markdown(&tally, args.style.verbose),
+            Format::Markdown => chart::markdown(&tally, args.report.style.verbose),
         };
         (text, status)
     };

@@ -19,6 +19,8 @@ pub type Counts = BTreeMap<&'static str, u64>;
 /// Serialized, it is the JSON of `summary`.
 #[derive(Serialize)]
 pub struct Tally {
+    /// Tells it from a report, which has no such field.
+    kind: &'static str,
     schema: u32,
     /// The sum of `outcomes` and `refused`.
     pub files: u64,
@@ -63,6 +65,7 @@ pub struct FileWarning {
 impl Tally {
     pub fn new() -> Self {
         Self {
+            kind: "summary",
             schema: 1,
             files: 0,
             outcomes: zeros(OUTCOMES.map(Outcome::as_str)),

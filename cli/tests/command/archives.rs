@@ -105,3 +105,27 @@ fn a_window_is_allowed_up_to_the_limit() {
         assert_refused(&with_window(28), "window-too-large", "128 MiB");
     }
 }
+
+/// A tar archive of one file. The oldest format has no `signature`.
+fn tar(signature: &str, content: &str) -> Vec<u8> {
+    let mut archive = vec![0; 10_240];
+    let size = format!("{:011o}", content.len());
+    for (start, field) in [(0, "job.log"), (124, &size), (148, "        0"), (257, signature), (512, content)] {
+        archive[start..start + field.len()].copy_from_slice(field.as_bytes());
+    }
+    let checksum = format!("{:06o}\0", archive[..512].iter().copied().map(u32::from).sum::<u32>());
+    archive[148..155].copy_from_slice(checksum.as_bytes());
+    archive
+}
+
+#[test]
+fn an_archive_of_files_is_refused() {
+    for signature in ["ustar\x0000", "ustar  ", ""] {
+        let archive = tar(signature, MISSING_MODULE);
+        assert_refused(&archive, "not-text", "a tar archive, not text. Unpack it");
+        PACKERS.iter().for_each(|pack| assert_refused(&pack(&archive), "not-text", "a tar archive"));
+    }
+    assert_refused(b"PK\x03\x04", "not-text", "a zip archive, not text. Unpack it");
+    assert_refused(b"BZh91AY&SY", "compressed", "bzip2");
+    assert_eq!(diagnose(format!("{:257}ustar  \0{:300}\n{MISSING_MODULE}", "", "").as_bytes()).0, 1);
+}

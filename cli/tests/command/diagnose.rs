@@ -167,3 +167,12 @@ fn a_full_disk_is_an_error() {
     let ran = Ran::of(folder.command("sh", &["-c", "\"$0\" clean.log >/dev/full", BINARY]), "");
     assert!(ran.status == 2 && ran.stderr.contains("cannot write to standard output"), "{ran:?}");
 }
+
+#[test]
+fn redaction_takes_what_the_log_said_and_leaves_what_the_site_wrote() {
+    let rules = RULES.replace("file system.", "file system. Write to help@example.org.");
+    let key = "0a1b2c3d4e".repeat(4);
+    let log = format!("LustreError: /data/alice/train.csv with key {key} evicted\n");
+    let text = Folder::new().with("site.toml", rules).pipe(&["--redact", "--rules", "site.toml"], log).stdout;
+    assert!(text.contains("/data/<user>/train.csv with key <secret>") && text.contains("help@example.org"), "{text}");
+}

@@ -31,3 +31,10 @@ fn a_mistaken_code_gets_a_suggestion() {
         assert!(ran.status == 2 && ran.stderr.contains(hint), "{ran:?}");
     }
 }
+
+#[test]
+fn a_notice_is_explained_once() {
+    let page = Folder::new().run(&["explain", "numa-node"]).stdout;
+    let sentence = Code::lookup("numa-node").unwrap().explanation().unwrap();
+    assert_eq!(Vec::from_iter(page.split_whitespace()).join(" ").matches(sentence).count(), 1, "{page}");
+}

@@ -103,3 +103,15 @@ fn an_unreadable_file_is_an_error() {
     let ran = Folder::new().run(&["filter", "absent.log"]);
     assert!(ran.status == 2 && ran.stderr.contains("absent.log: cannot be read"), "{ran:?}");
 }
+
+#[test]
+fn a_line_has_the_same_fate_in_a_long_log() {
+    let numa = "2021-04-17 07:22:18.714627: I tensorflow/stream_executor/cuda/cuda_gpu_executor.cc:948] \
+                ARM64 does not support NUMA - returning NUMA node zero\n";
+    let (steps, frame) = (" 3/10 [==>....] - loss: 0.69\r".repeat(2000), "  File \"a.py\", line 1, in f\n");
+    let kept = [&steps, frame, MISSING_MODULE].concat();
+    let log = [numa, &steps, ABSEIL, PTX, frame, "    ", NOTICE, NOTICE, MISSING_MODULE].concat();
+    assert!(filtered(&log.repeat(8)) == kept.repeat(8));
+    // Binary data at its start would get the log refused, if it were read as a whole.
+    assert!(filtered(&format!("%PDF-\n{log}")) == format!("%PDF-\n{kept}"));
+}

@@ -56,3 +56,63 @@ fn a_file_that_cannot_be_read_is_named_and_the_job_is_still_diagnosed() {
     assert!(report["warnings"][0]["message"].as_str().unwrap().starts_with("rank1.log: "));
     assert_eq!(report["warnings"][0]["refused"], false);
 }
+
+const LOST_PEER: &str = "2024-05-01 10:00:05.000000: E tensorflow/core/common_runtime/ring_alg.cc:290] \
+Aborting RingReduce with UNAVAILABLE: Socket closed\n";
+
+/// The report of a job whose ranks start alike and then print these.
+fn job_of(ends: &[&str]) -> Value {
+    let folder = ends.iter().enumerate().fold(Folder::new(), |folder, (rank, end)| {
+        folder.with(&format!("job/rank-{rank}.log"), format!("{NOTICE}Epoch 1/3\n{end}"))
+    });
+    folder.run(&["summary", "--one-job", "-f", "json", "job"]).json()
+}
+
+fn signal(name: &str) -> String {
+    format!("tensordiag: the job was terminated by signal SIG{name}\n")
+}
+
+#[test]
+fn a_recorded_ending_blames_the_rank_that_died_and_not_those_stopped_after_it() {
+    let exited = |log| format!("{log}tensordiag: the job exited with code 1\n");
+    let (term, kill, segv) = (signal("TERM"), signal("KILL"), signal("SEGV"));
+    let (victim, raised) = (exited(LOST_PEER), exited(MISSING_MODULE));
+    for (ends, code, rank) in [
+        ([victim.as_str(), &segv, &term], "native-crash", Some(1)),
+        ([&term, &kill, &segv], "native-crash", Some(2)),
+        ([&victim, &term, &kill], "host-out-of-memory", Some(2)),
+        ([&victim, &exited(""), &term], "process-died", Some(1)),
+        ([&raised, &victim, &kill], "module-missing", Some(0)),
+        ([&term, &victim, &raised], "module-missing", Some(2)),
+        ([&term, &term, &term], "job-cancelled", None),
+        ([&victim, &term, &victim], "peer-lost", Some(0)),
+    ] {
+        let report = job_of(&ends);
+        assert!(answer(&report) == code && report["outcome"] == "failed", "{ends:?}: {report}");
+        assert_eq!(report["findings"][0]["rank"].as_u64(), rank, "{ends:?}");
+    }
+}
+
+#[test]
+fn a_lost_peer_points_to_the_logs_that_stop_without_an_error() {
+    let report = job_of(&[LOST_PEER, "", LOST_PEER, "", &signal("TERM")]);
+    assert!(answer(&report) == "peer-lost" && report["warnings"][0]["code"] == "silent-rank", "{report}");
+    let message = report["warnings"][0]["message"].as_str().unwrap();
+    assert_eq!(Vec::from_iter((0..5).filter(|rank| message.contains(&format!("rank-{rank}.log")))), [1, 3]);
+    for ends in [[LOST_PEER, LOST_PEER], [MISSING_MODULE, ""], ["", ""]] {
+        assert_eq!(job_of(&ends)["warnings"], serde_json::json!([]), "{ends:?}");
+    }
+}
+
+#[test]
+fn a_rank_with_an_error_in_another_file_is_not_silent() {
+    let folder = Folder::new().with("rank0.err", LOST_PEER).with("rank0.out", "").with("rank1.out", "");
+    let text = folder.run(&["summary", "--one-job", "rank0.err", "rank0.out", "rank1.out"]).stdout;
+    assert!(text.contains("rank1.out stops without an error") && !text.contains("rank0.out"), "{text}");
+}
+
+#[test]
+fn only_the_counts_have_a_kind() {
+    assert_eq!(Folder::new().with("a.log", NOTICE).run(&["summary", "-f", "json", "a.log"]).json()["kind"], "summary");
+    assert_eq!(job_of(&[""]).get("kind"), None);
+}

@@ -35,7 +35,7 @@ fn a_failure_is_diagnosed_after_its_output() {
     let ran = folder.run(&job(&["--log", "job.log", "--report", "report.json"], "cat failure >&2; exit 3"));
     assert_eq!((ran.status, ran.stdout.as_str()), (3, ""));
     assert!(ran.stderr.strip_prefix(MISSING_MODULE).unwrap().contains("module-missing"), "{ran:?}");
-    assert_eq!(folder.read("job.log"), MISSING_MODULE);
+    assert_eq!(folder.read("job.log"), format!("{MISSING_MODULE}tensordiag: the job exited with code 3\n"));
     let report = saved_report(&folder);
     assert!(answer(&report) == "module-missing" && report["source"] == "job.log", "{report}");
 }
@@ -47,10 +47,36 @@ fn a_silent_crash_is_diagnosed() {
 }
 
 #[test]
+fn the_log_of_a_failed_job_gives_the_same_diagnosis_later() {
+    for (script, code) in [
+        ("printf 'Epoch 1/3'; ulimit -c 0; kill -SEGV $$", "native-crash"),
+        ("echo Epoch 1/3; kill -TERM $$", "job-cancelled"),
+        ("kill -KILL $$", "host-out-of-memory"),
+        ("exit 139", "native-crash"),
+        ("cat notice; exit 3", "process-died"),
+        ("cat failure; exit 1", "module-missing"),
+    ] {
+        let folder = logs();
+        let ran = folder.run(&job(&["--log", "job.log", "--report", "report.json"], script));
+        assert!(!ran.stdout.contains("tensordiag:") && !ran.stderr.contains("tensordiag: the job"), "{ran:?}");
+        let (live, later) = (saved_report(&folder), folder.run(&["-f", "json", "job.log"]).json());
+        for report in [&live, &later] {
+            let findings = report["findings"].as_array().unwrap();
+            assert!(answer(report) == code && findings.len() == 1 && findings[0]["occurrences"] == 1, "{report}");
+        }
+        let facts = |report: &Value| {
+            (report["findings"][0]["diagnosis"].clone(), report["findings"][0]["evidence"].as_array().unwrap().len())
+        };
+        assert_eq!(facts(&live), facts(&later), "{script}");
+    }
+}
+
+#[test]
 fn a_program_that_cannot_start_has_the_shells_status() {
     for (program, status) in [("./absent", 127), ("./notice", 126)] {
         let folder = logs();
-        let ran = folder.run(&["run", "--report", "report.json", "--", program]);
+        let ran = folder.run(&["run", "--log", "job.log", "--report", "report.json", "--", program]);
+        assert!(folder.read("job.log").ends_with(&format!("started, and exited with code {status}\n")));
         assert!(ran.status == status && ran.stderr.contains(&format!("cannot run {program}")), "{ran:?}");
         assert_eq!(saved_report(&folder)["warnings"][0]["code"], "not-started");
     }
