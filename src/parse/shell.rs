@@ -14,7 +14,7 @@ use super::translations::translations;
 use super::values::Parsed;
 use crate::{Effect, EventKind, Exit};
 
-const SIGNALS: [(&str, i32); 10] = [
+const SIGNALS: [(&str, i32); 13] = [
     ("Killed", 9),
     ("Terminated", 15),
     ("Aborted", 6),
@@ -25,6 +25,9 @@ const SIGNALS: [(&str, i32); 10] = [
     ("Bus error", 7),
     ("Floating point exception", 8),
     ("Hangup", 1),
+    ("Trace/breakpoint trap", 5),
+    ("CPU time limit exceeded", 24),
+    ("File size limit exceeded", 25),
 ];
 
 /// Translations that programs also print to say that they are done.

@@ -36,6 +36,9 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::UnregisteredOp => {
             return Some(Sign::likely(CustomOpAbiMismatch { library: None, symbol: None, op: name }));
         }
+        Topic::AbsentDevice if context.has_started && !context.knows_cuda => {
+            return Some(Sign::likely(CpuOnlyBuild {}));
+        }
         Topic::AbsentDevice => {
             let sign = Sign::stated(NoGpuVisible { status: None, visible_devices });
             return Some(sign.with_confidence(Confidence::Possible).with_basis(Basis::Guess));

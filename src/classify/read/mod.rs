@@ -15,6 +15,10 @@ use crate::{ByteSize, Component, Diagnosis, Effect, Event, EventKind, StatusCode
 pub(super) struct Context {
     /// The cuDNN that was loaded, until training shows that it works.
     pub(super) untried_cudnn: Option<Version>,
+    /// Whether TensorFlow has printed its start-up lines, so that its logging is on.
+    pub(super) has_started: bool,
+    /// Whether it has said anything about CUDA, as a GPU build always does.
+    pub(super) knows_cuda: bool,
     pub(super) has_gpu: bool,
     pub(super) is_on_cpu: bool,
     /// Whether TensorFlow has put a cuDNN failure down to the driver.
@@ -24,6 +28,28 @@ pub(super) struct Context {
     pub(super) visible_devices: Option<String>,
     /// The package of the last traceback frame, which is where an exception was raised.
     pub(super) raised_in: Option<Component>,
+}
+
+impl Context {
+    /// Notes what the event shows of the kind of build.
+    pub(super) fn note(&mut self, event: &Event) {
+        use EventKind::*;
+        match &event.kind {
+            Notice { code: Some(code) } => {
+                self.has_started |= matches!(code.as_str(), "cpu-instructions-unused" | "onednn");
+                self.knows_cuda |= matches!(code.as_str(), "duplicate-factory" | "tensorrt-absent" | "numa-node");
+            }
+            LibraryLoaded { .. }
+            | LibraryMissing { .. }
+            | CallFailed { .. }
+            | CpuFallback { .. }
+            | Device { .. }
+            | Unavailable { .. } => {
+                self.knows_cuda = true;
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The sign that an event gives, if it gives one.

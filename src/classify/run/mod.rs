@@ -46,6 +46,7 @@ impl Run {
         if self.boundary.note(&event) {
             self.occasion += 1;
         }
+        self.context.note(&event);
         let Some(sign) = read(&event, &self.context) else {
             if event.origin != Origin::Embedded {
                 self.revise(event, position);
