@@ -19,9 +19,13 @@ const SOURCE_FOLDERS: [(&str, Release, Release); 6] = [
 ];
 
 /// How the source files, loggers and exception classes of each framework begin.
-const FRAMEWORK_MARKS: [(&str, Component); 10] = [
+const FRAMEWORK_MARKS: [(&str, Component); 14] = [
     ("tensorflow", Component::Tensorflow),
     ("external/local_", Component::Tensorflow),
+    ("cpu_feature_guard.cc", Component::Tensorflow),
+    ("gpu_device.cc", Component::Tensorflow),
+    ("local_rendezvous.cc", Component::Tensorflow),
+    ("op_kernel.cc", Component::Tensorflow),
     ("external/xla/", Component::Jax),
     ("external/org_tensorflow/", Component::Jax),
     ("jax", Component::Jax),
@@ -30,6 +34,14 @@ const FRAMEWORK_MARKS: [(&str, Component); 10] = [
     ("JaxRuntimeError", Component::Jax),
     ("torch", Component::Pytorch),
     ("ProcessGroup", Component::Pytorch),
+];
+
+/// Words by which a message gives its framework away, for a log that has lost its prefixes.
+const FRAMEWORK_WORDS: [(&str, Component); 4] = [
+    ("Could not load dynamic library", Component::Tensorflow),
+    ("Could not dlopen library", Component::Tensorflow),
+    ("JAX was built against", Component::Jax),
+    ("PyTorch was compiled against", Component::Pytorch),
 ];
 
 fn framework_of(name: &str) -> Option<Component> {
@@ -50,6 +62,12 @@ impl Surroundings {
             self.observe_source_file(logger);
         }
         let environment = &mut self.environment;
+        if environment.framework.is_none()
+            && matches!(event.kind, EventKind::LibraryMissing { .. } | EventKind::VersionConflict { .. })
+        {
+            let named = FRAMEWORK_WORDS.iter().find(|(words, _)| event.text.contains(words));
+            environment.framework = named.map(|&(_, framework)| framework);
+        }
         match &event.kind {
             EventKind::Device { name, compute_capability, total, free, .. } => {
                 self.observe_gpu(name, compute_capability, *total, *free)
@@ -94,6 +112,11 @@ impl Surroundings {
     }
 
     fn observe_source_file(&mut self, file: &str) {
+        // A header's path begins with the separator of the system that the build is for.
+        if file.starts_with(".\\") || file.ends_with("windows/subprocess.cc") {
+            self.environment.os = Some(Os::Windows);
+        }
+        let file = file.trim_start_matches(['.', '/', '\\']);
         if self.environment.framework.is_none() {
             self.environment.framework = framework_of(file);
         }

@@ -41,6 +41,8 @@ pub struct Classifier {
     outcome: Option<Outcome>,
     /// The outcome of the current run so far.
     run_outcome: Option<Outcome>,
+    /// Whether the input stops soon after a warning.
+    is_cut_short: bool,
     findings: Findings,
     tally: Tally,
     surroundings: Surroundings,
@@ -65,6 +67,7 @@ impl Classifier {
             return;
         }
         self.surroundings.observe(&event);
+        self.is_cut_short |= matches!(event.kind, EventKind::CutShort {});
         if self.run.is_over_at(&event) {
             self.end_run();
             (self.run, self.run_outcome) = (Run::default(), None);
@@ -109,6 +112,9 @@ impl Classifier {
             finding.diagnosis.fill("driver", report.environment.driver.clone());
         }
         crate::remedy::complete(&mut report);
+        if self.is_cut_short {
+            crate::remedy::note_early_end(&mut report);
+        }
         report
     }
 

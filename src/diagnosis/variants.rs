@@ -42,7 +42,7 @@ open_enum! {
         PtxasIncompatible = "ptxas-incompatible" {
             /// The version of `ptxas`.
             loaded: Option<Version>,
-            /// The GPU target or PTX version that it refused.
+            /// What it refused: a target (`sm_89`), a compute capability (`8.9`) or a PTX version (`PTX 8.4`).
             target: Option<String>,
         }
         /// XLA cannot compile an op or a dynamic shape.
@@ -50,12 +50,14 @@ open_enum! {
             /// The op or graph node.
             op: Option<String>,
         }
-        /// `XLA_FLAGS` or `TF_XLA_FLAGS` holds an unknown flag.
+        /// `XLA_FLAGS` or `TF_XLA_FLAGS` holds an unknown flag, or a value that its flag does not take.
         XlaFlagInvalid = "xla-flag-invalid" {
             /// The environment variable.
             variable: Option<String>,
             /// The flags that were refused.
             flags: Vec<String>,
+            /// The value that was refused, when the flag itself is known.
+            value: Option<String>,
         }
         /// Symptom: JIT compilation or autotuning failed.
         JitCompilationFailed = "jit-compilation-failed" {
@@ -64,7 +66,7 @@ open_enum! {
         }
         /// A CUDA library was not found.
         CudaLibraryMissing = "cuda-library-missing" {
-            /// The file names.
+            /// The file names. One that lacks only a dependency follows that dependency.
             libraries: Vec<String>,
         }
         /// The cuDNN that was loaded is not the one that the framework needs.
@@ -402,7 +404,7 @@ open_enum! {
             /// The faulting module.
             module: Option<String>,
         }
-        /// Symptom: a process or notebook kernel ended with no cause shown.
+        /// Symptom: a process or notebook kernel ended, or ended itself, with no known cause shown.
         ProcessDied = "process-died" {
             /// How the process ended.
             exit: Option<Exit>,

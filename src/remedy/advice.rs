@@ -57,6 +57,9 @@ impl Advice {
             remedies.sort_by_key(|remedy| remedy.needs_root);
         }
         for remedy in &mut remedies {
+            if system.is_pytorch() {
+                drop_tensorflow_code(remedy);
+            }
             if let Some(note) = platform_note(remedy, system) {
                 remedy.why = format!("{} {note}", remedy.why);
             }
@@ -76,6 +79,14 @@ impl Advice {
                 first.why = format!("{WITHOUT_A_GPU} {}", first.why);
             }
         }
+    }
+}
+
+/// The advice holds for any framework, but its example does not.
+fn drop_tensorflow_code(remedy: &mut Remedy) {
+    let is_tensorflow = |code: &mut String| ["tf.", "keras.", "model.fit("].iter().any(|sign| code.contains(sign));
+    if remedy.python.take_if(is_tensorflow).is_some() {
+        remedy.placeholders.retain(|word| remedy.commands.iter().any(|command| command.contains(word.as_str())));
     }
 }
 

@@ -62,7 +62,7 @@ impl Code {
     pub fn remedies(&self) -> Vec<Remedy> {
         let Some(diagnosis) = Diagnosis::blank(self.as_str()) else { return Vec::new() };
         let environment = Environment::default();
-        let system = System::new(&environment, Impact::Fatal);
+        let system = System::new(&environment, Impact::Fatal, &[]);
         families::advise(&diagnosis, &system).map(|advice| advice.remedies(&system)).unwrap_or_default()
     }
 

@@ -1,7 +1,7 @@
 //! The questions that remedies ask about a log's system.
 
 use super::versions::{CudaRange, Release, Series, series};
-use crate::{Component, Environment, Impact, Os, Platform, Shell, Version};
+use crate::{Component, Environment, Evidence, Impact, Os, Platform, Shell, Version};
 
 /// The last TensorFlow that uses a GPU on native Windows.
 pub(super) const LAST_WINDOWS_GPU: Series = (2, 10);
@@ -14,13 +14,15 @@ pub(super) struct System<'a> {
     pub(super) environment: &'a Environment,
     /// What the finding in hand did to the run.
     pub(super) impact: Impact,
+    /// The lines that decided the finding in hand.
+    evidence: &'a [Evidence],
     /// The TensorFlow releases that fit the log, the oldest first. All of them fit a log that tells nothing.
     releases: Vec<&'static Release>,
 }
 
 impl<'a> System<'a> {
-    pub(super) fn new(environment: &'a Environment, impact: Impact) -> Self {
-        let mut system = Self { environment, impact, releases: Vec::new() };
+    pub(super) fn new(environment: &'a Environment, impact: Impact, evidence: &'a [Evidence]) -> Self {
+        let mut system = Self { environment, impact, evidence, releases: Vec::new() };
         if system.may_be_tensorflow() {
             system.releases = Release::all().iter().collect();
         }
@@ -47,6 +49,10 @@ impl<'a> System<'a> {
             if system.releases.is_empty() && self.may_be_tensorflow() {
                 system.releases = Release::all().iter().filter(|release| release.loads(libraries)).collect();
             }
+            // No official release loads them, which says nothing new of its age.
+            if system.releases.is_empty() {
+                system.releases.clone_from(&self.releases);
+            }
         }
         if self.is_windows() {
             system.narrow(|release| series(&release.version) <= LAST_WINDOWS_GPU);
@@ -63,6 +69,16 @@ impl<'a> System<'a> {
 
     pub(super) fn has(&self, platform: Platform) -> bool {
         self.environment.platforms.contains(&platform)
+    }
+
+    /// Whether a line of the finding's evidence holds one of these.
+    pub(super) fn shows(&self, phrases: &[&str]) -> bool {
+        self.evidence.iter().any(|line| phrases.iter().any(|phrase| line.text.contains(phrase)))
+    }
+
+    /// Whether the report is on the logs of several workers at once.
+    pub(super) fn covers_whole_job(&self) -> bool {
+        self.evidence.iter().any(|line| line.source.is_some())
     }
 
     pub(super) fn is_windows(&self) -> bool {
@@ -87,6 +103,12 @@ impl<'a> System<'a> {
 
     pub(super) fn may_be_tensorflow(&self) -> bool {
         !self.is_jax() && !self.is_pytorch()
+    }
+
+    /// Whether the log shows that it is TensorFlow.
+    pub(super) fn is_tensorflow(&self) -> bool {
+        let Environment { framework, tensorflow, tensorflow_range, .. } = self.environment;
+        self.may_be_tensorflow() && (framework.is_some() || tensorflow.is_some() || tensorflow_range.is_some())
     }
 
     /// The newest TensorFlow that fits the log.
@@ -115,7 +137,11 @@ impl<'a> System<'a> {
 
     /// The CUDA release that the framework was built for, or only its major number.
     pub(super) fn cuda(&self) -> Option<Version> {
-        let ends = self.releases.first().zip(self.releases.last()).filter(|_| !self.has(Platform::Jetson));
+        let ends = self
+            .releases
+            .first()
+            .zip(self.releases.last())
+            .filter(|_| self.is_tensorflow() && !self.has(Platform::Jetson));
         let of_releases = ends.filter(|(first, last)| first.cuda.major() == last.cuda.major()).map(|(first, last)| {
             if first.cuda == last.cuda { first.cuda.clone() } else { Version::from_numbers(&[first.cuda.major()]) }
         });

@@ -3,7 +3,7 @@
 use super::inert::{code, fence, link, markdown};
 use super::wording::{self, Detail, LIST_LIMIT};
 use super::wrap;
-use crate::{Confidence, Finding, Impact, Remedy, Report, Shell};
+use crate::{Finding, Impact, Remedy, Report, Shell};
 
 /// Wide enough that a log line stays one line, and bounded so that a reply stays short.
 const EXCERPT_WIDTH: usize = 400;
@@ -68,10 +68,7 @@ impl Reply<'_> {
             (_, Impact::Fatal) => "Cause of the failure",
             (_, Impact::Degraded) => "The run was degraded",
         };
-        let confidence = match finding.confidence {
-            Confidence::Certain => String::new(),
-            unsure => format!(" ({unsure})"),
-        };
+        let confidence = wording::doubt(finding);
         self.blocks.push(format!("### {kind}: {}{confidence}", code(&wording::name(&finding.diagnosis))));
         self.paragraph(&finding.summary);
 

@@ -5,7 +5,7 @@ use std::fmt;
 use super::excerpt::Gutter;
 use super::page::{Page, Style};
 use super::wording::{self, Detail, LIST_LIMIT};
-use crate::{Confidence, Finding, Impact, Outcome, Remedy, Report};
+use crate::{Finding, Impact, Outcome, Remedy, Report};
 
 const DEFAULT_WIDTH: usize = 100;
 const MIN_WIDTH: usize = 40;
@@ -92,6 +92,7 @@ impl Text<'_> {
         let (word, sentence) = wording::verdict(self.report);
         let style = match self.report.outcome {
             _ if self.report.is_refused() => Style::ERROR,
+            Outcome::Clean if wording::is_partial(self.report) => Style::WARNING,
             Outcome::Clean => Style::GOOD,
             Outcome::Failed => Style::ERROR,
             Outcome::Unknown | Outcome::Degraded => Style::WARNING,
@@ -147,10 +148,7 @@ fn draw_finding(page: &mut Page, finding: &Finding, report: Option<&Report>, det
         Impact::Fatal => ("error", Style::ERROR),
         Impact::Degraded => ("warning", Style::WARNING),
     };
-    let confidence = match finding.confidence {
-        Confidence::Certain => String::new(),
-        unsure => format!(" ({unsure})"),
-    };
+    let confidence = wording::doubt(finding);
     let label = format!("{level}[{}]{confidence}: ", wording::name(&finding.diagnosis));
     page.heading((style, &label), &finding.summary);
 

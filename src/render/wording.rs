@@ -42,10 +42,30 @@ pub(super) fn explain(report: &Report) -> Option<String> {
     is_explained.then(|| format!("Run `tensordiag explain {}` for the background and every fix.", diagnosis.code()))
 }
 
+/// ` (likely)` for a headline, unless the finding is certain or its summary says so itself.
+pub(super) fn doubt(finding: &Finding) -> String {
+    let is_said = ["Most likely, ", "Possibly, "].iter().any(|hedge| finding.summary.starts_with(hedge));
+    if is_said || finding.confidence == Confidence::Certain {
+        String::new()
+    } else {
+        format!(" ({})", finding.confidence)
+    }
+}
+
+/// Whether the end of the input, where a failure would stand, could not be read.
+pub(super) fn is_partial(report: &Report) -> bool {
+    report.warnings.iter().any(|warning| matches!(warning.code.as_str(), "truncated-archive" | "corrupt-archive"))
+}
+
 /// A word and a sentence for a report without findings.
 pub(super) fn verdict(report: &Report) -> (&'static str, &'static str) {
     match report.outcome {
         _ if report.is_refused() => ("refused", "The input was not diagnosed."),
+        Outcome::Clean | Outcome::Unknown if is_partial(report) => (
+            "incomplete",
+            "The archive is cut short or damaged, so how the run ended is not known. \
+             The part that could be read shows no known problem.",
+        ),
         Outcome::Clean if report.unrecognized.is_empty() => ("clean", "No problem was found."),
         Outcome::Clean => ("clean", "No known problem was found."),
         Outcome::Failed => ("failed", "The run failed, but the log does not show why."),

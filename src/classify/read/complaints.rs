@@ -49,7 +49,11 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
                 .iter()
                 .flat_map(|flags| flags.split_whitespace())
                 .take_while(|flag| !flag.starts_with(char::is_uppercase));
-            XlaFlagInvalid { variable: target, flags: flags.take(16).map(str::to_owned).collect() }
+            let flags: Vec<String> = flags.take(16).map(str::to_owned).collect();
+            // Only a known flag has its value read, so its name tells which variable held it.
+            let is_tensorflows = found.is_some() && flags.iter().any(|flag| flag.starts_with("tf_"));
+            let variable = target.or_else(|| is_tensorflows.then(|| "TF_XLA_FLAGS".to_owned()));
+            XlaFlagInvalid { variable, flags, value: found }
         }
         Topic::Tf1Api => Tf1ApiRemoved { name },
         Topic::DuplicateOpenmp => OpenmpConflict { library: name },

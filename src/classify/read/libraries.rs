@@ -81,7 +81,12 @@ fn library_missing(
             Sign::likely(Diagnosis::CudnnVersionMismatch { loaded: None, compiled: None, required: None, library })
         }
         Some(component) if component.is_cuda_library() => {
-            Sign::stated(Diagnosis::CudaLibraryMissing { libraries: library.into_iter().collect() })
+            // The library that was asked for is of no use without its dependency.
+            let wanted = path
+                .map(file_name)
+                .filter(|&wanted| Some(wanted) != name && own.is_some_and(Component::is_cuda_library));
+            let libraries = name.into_iter().chain(wanted).map(str::to_owned).collect();
+            Sign::stated(Diagnosis::CudaLibraryMissing { libraries })
         }
         _ if name?.to_ascii_lowercase().ends_with(".dll") => {
             return Some(Sign::stated(Diagnosis::DllLoadFailed { module: library, reason: None, exit: None }));
@@ -155,14 +160,19 @@ pub(super) fn unavailable(component: Component, name: &Option<String>) -> Option
     Some(sign.concerning(Some(component)))
 }
 
-pub(super) fn version_conflict(kind: &EventKind) -> Option<Sign> {
+pub(super) fn version_conflict(event: &Event) -> Option<Sign> {
     use Component::*;
-    let EventKind::VersionConflict { component: Some(component), loaded, compiled, required, name } = kind.clone()
+    let EventKind::VersionConflict { component: Some(component), loaded, compiled, required, name } =
+        event.kind.clone()
     else {
         return None;
     };
     Some(Sign::stated(match component {
         Cudnn => Diagnosis::CudnnVersionMismatch { loaded, compiled, required, library: name },
+        // Bare, the version of the PTX language would read as a compute capability.
+        Ptxas if event.text.contains("Unsupported .version") => {
+            Diagnosis::PtxasIncompatible { loaded, target: name.map(|version| format!("PTX {version}")) }
+        }
         Ptxas => Diagnosis::PtxasIncompatible { loaded, target: name },
         Driver => Diagnosis::DriverVersionMismatch { kernel_module: compiled, user_space: loaded, status: None },
         Hdf5 => Diagnosis::Hdf5VersionMismatch { loaded, compiled },

@@ -57,7 +57,24 @@ pub(super) fn read(event: &Event, context: &Context) -> Option<Sign> {
     use EventKind::*;
     let is_failure = event.effect == Effect::Fails
         && matches!(event.kind, NameMissing { .. } | LibraryMissing { library: None, .. } | VersionConflict { .. });
-    diagnose(event, context).or_else(|| is_failure.then(mute))
+    let mut sign = diagnose(event, context).or_else(|| is_failure.then(mute))?;
+    if let Some(Some(path)) = sign.diagnosis.field_mut::<Option<String>>("path") {
+        undouble_backslashes(path);
+    }
+    sign.diagnosis.field_mut::<Option<String>>("kernel").and_then(|name| name.take_if(|name| is_variable(name)));
+    Some(sign)
+}
+
+/// Python doubles every backslash when it quotes a path. One with a single backslash was not quoted.
+fn undouble_backslashes(path: &mut String) {
+    if path.contains('\\') && !path.replace(r"\\", "").contains('\\') {
+        *path = path.replace(r"\\", r"\");
+    }
+}
+
+/// A failed launch prints its own source text, in which the kernel may be only a variable.
+fn is_variable(name: &str) -> bool {
+    ["kernel", "kernel_fn", "kernel_func", "kernel_ptr", "func", "function", "fn", "f"].contains(&name)
 }
 
 /// A failure that names no cause. Its diagnosis is never reported.
@@ -72,7 +89,7 @@ fn diagnose(event: &Event, context: &Context) -> Option<Sign> {
             libraries::load_failure(event, context)
         }
         Unavailable { component, name } => libraries::unavailable((*component)?, name),
-        VersionConflict { .. } => libraries::version_conflict(&event.kind),
+        VersionConflict { .. } => libraries::version_conflict(event),
         CpuFallback { blamed } => Some(libraries::cpu_fallback(*blamed)),
         NameMissing { module, name } => imports::name_missing(module.as_deref()?, name.as_deref(), context.raised_in),
         CallFailed { .. } => gpu_calls::call_failed(event, context),

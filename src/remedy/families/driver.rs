@@ -161,6 +161,7 @@ fn architecture(capability: Option<&Version>, minimum: Option<&Version>, system:
             .then("compare-gpu-and-build")
             .then("build-for-gpu");
     };
+    let system = &system.loading(None);
     let gpu = Architecture::of(capability);
     let name = gpu.as_ref().and_then(|gpu| gpu.name);
     let subject = format!("the GPU (compute capability {capability}{})", phrase(", {}", &name));

@@ -2,7 +2,7 @@
 
 use super::memory::leave_memory_free;
 use crate::remedy::advice::Advice;
-use crate::remedy::prose::{naming, phrase, quoted_or};
+use crate::remedy::prose::{naming, phrase, quote, quoted_or};
 use crate::remedy::system::System;
 use crate::remedy::versions::Architecture;
 use crate::{ByteSize, Diagnosis, GpuStatus, Platform, Retry};
@@ -79,6 +79,11 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             .then_if(is_rnn.is_none(), "right-pad-sequences")
             .then("smaller-batch")
         }
+        Diagnosis::OpUnsupportedOnDevice { op: Some(op), device } if lacks_its_gpu(op, device.as_deref(), system) => {
+            Advice::new(format!("{} exists only for GPUs, and the program has none to put it on.", quote(op)))
+                .then("run-where-gpu-is")
+                .then_if(op.starts_with("Cudnn"), "portable-recurrent-layers")
+        }
         Diagnosis::OpUnsupportedOnDevice { op, device } => Advice::new(format!(
             "{} has no implementation for {} with these types and settings.",
             quoted_or(op, "an op"),
@@ -88,6 +93,14 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then("supported-op-settings"),
         _ => return None,
     })
+}
+
+/// Whether an op that only GPUs have met no GPU, rather than a type that its kernels lack.
+fn lacks_its_gpu(op: &str, device: Option<&str>, system: &System) -> bool {
+    let has_gpu = !system.environment.gpus.is_empty()
+        || device.is_some_and(|device| device.contains("GPU"))
+        || system.shows(&["[CPU,GPU", "[CPU, GPU", "[GPU"]);
+    ["Cudnn", "Nccl"].iter().any(|start| op.starts_with(start)) && !has_gpu
 }
 
 fn call_failed(library: &str, status: &Option<GpuStatus>, op: &Option<String>, system: &System) -> Advice {

@@ -1,5 +1,6 @@
 //! Native libraries that are missing or do not fit: CUDA's, and the system's.
 
+use super::cudnn;
 use crate::remedy::advice::Advice;
 use crate::remedy::fix::{Fix, fix};
 use crate::remedy::prose::{list, naming, phrase, quoted_or};
@@ -12,13 +13,18 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
         Diagnosis::CudaLibraryMissing { libraries } => cuda_missing(libraries, system),
         Diagnosis::CudnnVersionMismatch { loaded, compiled, required, library } => {
-            cudnn(loaded, &required.clone().or(compiled.clone()), library, system)
+            match required.as_ref().or(compiled.as_ref()) {
+                Some(needed) => cudnn::mismatch(loaded.as_ref(), needed, compiled.as_ref(), system),
+                None => cudnn::mixed(loaded.as_ref(), library, system),
+            }
         }
         Diagnosis::CudaVersionMismatch { component, loaded, compiled, required, library, symbol } => {
             Advice::new(format!(
                 "CUDA libraries of different releases are mixed{}{}{}.",
                 phrase(&format!(": {} {{}} was loaded", library_name(*component)), loaded),
-                phrase(", and the build needs {}", &required.as_ref().or(compiled.as_ref())),
+                required.as_ref().map_or(phrase(", and the build was made with {}", compiled), |version| format!(
+                    ", and the build needs {version} or later"
+                )),
                 symbol.as_ref().map_or(String::new(), |_| {
                     format!("; {} cannot find {}", quoted_or(library, "one of them"), quoted_or(symbol, ""))
                 }),
@@ -101,6 +107,9 @@ pub(super) fn framework_with_cuda(system: &System) -> Option<Fix> {
     if system.is_jax() {
         return Some(fix("install-jax-with-cuda").with("cuda", system.cuda_major().max(12)));
     }
+    if !system.is_tensorflow() {
+        return Some(fix("install-framework-with-cuda"));
+    }
     let version = system.environment.tensorflow.as_ref().or(system.only_release().map(|release| &release.version));
     match version.and_then(|version| Some((version, working_and_cuda(version)?))) {
         Some((broken, working)) => Some(fix("replace-broken-and-cuda").with("broken", broken).with("working", working)),
@@ -115,6 +124,7 @@ fn cuda_missing(libraries: &[String], system: &System) -> Advice {
     // Only before the pip wheels does the user have to choose CUDA and cuDNN.
     let release = system
         .latest_release()
+        .filter(|release| system.is_tensorflow() && named.is_none_or(|named| release.loads(named)))
         .filter(|_| system.is_tensorflow_before((2, 15)) && !system.is_tensorflow_from(FIRST_PIP_CUDA));
     let cuda = named.and_then(CudaRange::cuda).or_else(|| system.cuda());
     let advice = Advice::new(format!(
@@ -128,17 +138,30 @@ fn cuda_missing(libraries: &[String], system: &System) -> Advice {
     }
     let is_only_cupti = !libraries.is_empty() && libraries.iter().all(|name| name.contains("cupti"));
     // Of the releases that load CUDA 11, only the last has the `[and-cuda]` extra.
-    let wheels = framework_with_cuda(system).filter(|_| release.is_none());
+    let predates_wheels = cuda.as_ref().is_some_and(|cuda| cuda.major() < 11) && !system.is_pytorch();
+    let wheels = framework_with_cuda(system).filter(|_| release.is_none() && !predates_wheels);
     let has_wheels = wheels.is_some() && system.may_be_tensorflow();
+    let toolkit = cuda.as_ref().filter(|_| release.is_none() && wheels.is_none());
+    let toolkit = toolkit.map(|cuda| fix("install-cuda-toolkit").with("cuda", cuda));
+    // With no framework to go by, the file's name is all that tells what to install.
+    let is_only_cudnn = system.environment.framework.is_none() && libraries.iter().all(|name| name.contains("cudnn"));
+    let is_plain_cuda_11 = system.environment.framework.is_none()
+        && !system.is_windows()
+        && release.is_none()
+        && cuda.as_ref().is_some_and(|cuda| cuda.as_str() == "11");
+    let cudnn_major = CudaRange::of_libraries(libraries).and_then(CudaRange::cudnn_major).filter(|_| is_only_cudnn);
     let search_path = fix("put-cuda-on-library-path").word("library", libraries.first().map(String::as_str));
     advice
         .then_if(is_only_cupti, "put-cupti-on-library-path")
         .then_if(system.has(Platform::Cluster), fix("load-cuda-module").maybe("cuda", cuda.as_ref()))
+        .then_all(cudnn_major.map(|major| cudnn::install((major, 0), system)))
+        .then_if(is_plain_cuda_11, "install-cuda-11-wheels")
         .then_all(wheels)
         .then_if(has_wheels, "expose-cuda-wheels")
+        .then_all(toolkit)
         .then_all(release.into_iter().flat_map(|release| cuda_for_release(release, system)))
         .then(search_path)
-        .then_if(system.is_windows() && release.is_none() && !system.is_pytorch(), "use-wsl2")
+        .then_if(system.is_windows() && release.is_none() && (system.is_tensorflow() || system.is_jax()), "use-wsl2")
 }
 
 /// The ways to get the CUDA and cuDNN of one release, the easiest on this system first.
@@ -155,41 +178,6 @@ fn cuda_for_release(release: &Release, system: &System) -> Vec<Fix> {
     let order =
         if system.has(Platform::Conda) { [in_conda, in_pip, from_nvidia] } else { [in_pip, from_nvidia, in_conda] };
     order.into_iter().flatten().collect()
-}
-
-fn cudnn(loaded: &Option<Version>, compiled: &Option<Version>, library: &Option<String>, system: &System) -> Advice {
-    let summary = match (loaded, compiled) {
-        (_, Some(compiled)) => {
-            let (major, minor) = series(compiled);
-            // Before cuDNN 7, and TensorFlow 1.8, the minor release had to be the same.
-            let is_exact = major < 7 || system.is_tensorflow_before((1, 8));
-            let later = if is_exact { String::new() } else { format!(" or a later {major}.x") };
-            let found = loaded.as_ref().map_or("another cuDNN".to_owned(), |version| format!("cuDNN {version}"));
-            format!("{found} was loaded, but this build needs {major}.{minor}{later}.")
-        }
-        (Some(loaded), None) => format!("cuDNN {loaded} was loaded, which is not the release that this build needs."),
-        (None, None) => {
-            format!("files of different cuDNN releases are mixed{}.", naming(": {} does not fit the others", library))
-        }
-    };
-    let advice = Advice::new(summary);
-    if system.has(Platform::Jetson) {
-        return advice.then("match-jetpack");
-    }
-    let Some((major, minor)) = compiled.as_ref().map(series) else {
-        return advice.then_if(!system.is_windows(), "clear-library-path").then("list-cuda-copies");
-    };
-    let wanted = |id| fix(id).with("cudnn", format!("{major}.{minor}")).with("next", major.saturating_add(1));
-    // Official builds with a cuDNN before 8.9 use CUDA 11.
-    let cuda = system.cuda().map_or(if (major, minor) < (8, 9) { 11 } else { 12 }, |cuda| cuda.major());
-    let has_wheel = major >= 8 && cuda >= 11 && !system.is_windows();
-    // conda's package brings its own CUDA, which must not meet the one in pip's wheels.
-    let has_conda_package = major >= 7 && (major, minor) < (8, 5);
-    advice
-        .then_if(system.has(Platform::Conda) && has_conda_package, wanted("install-cudnn-conda"))
-        .then_if(has_wheel, wanted("install-cudnn-wheel").with("cuda", cuda))
-        .then_if(!has_wheel, wanted("install-cudnn-archive"))
-        .then("list-cuda-copies")
 }
 
 fn cpu_only(system: &System) -> Advice {

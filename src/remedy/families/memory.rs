@@ -13,6 +13,8 @@ const NEARLY_NOTHING: ByteSize = ByteSize::new(512 << 20);
 /// More than any machine's memory: a request for it comes from a wrong shape.
 const ABSURD: ByteSize = ByteSize::new(1 << 40);
 
+const SIGKILL: i32 = 9;
+
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
         Diagnosis::GpuOutOfMemory { requested, shape, op, left_at_start, .. } => {
@@ -33,7 +35,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then_if(taken_by_others(system).is_none(), "find-gpu-users"),
         Diagnosis::HostOutOfMemory { requested, shape, exit } => {
             let summary = match (requested, shape, exit) {
-                (None, None, Some(exit)) => format!(
+                (None, None, Some(exit)) if exit.signal() == Some(SIGKILL) => format!(
                     "the process was killed ({exit}) because the machine's memory, or the job's share of it, ran out."
                 ),
                 _ => format!(

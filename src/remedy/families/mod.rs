@@ -1,5 +1,6 @@
 //! Which remedies a diagnosis gets, and in what order: one file for each family of diagnoses.
 
+mod cudnn;
 mod driver;
 mod kernels;
 mod libraries;

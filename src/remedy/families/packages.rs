@@ -31,7 +31,16 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             .then_if(!is_contrib, "tensorflow-1-compatibility")
             .then("install-tensorflow-1")
         }
+        Diagnosis::CustomOpAbiMismatch { library, symbol, .. }
+            if system.is_pytorch()
+                || ["3c10", "5torch", "N2at", "6caffe2"].iter().any(|part| mentions(symbol, part)) =>
+        {
+            Advice::new(format!("{} was built for another release of PyTorch.", quoted_or(library, "an extension")))
+                .then("reinstall-pytorch-extension")
+        }
         Diagnosis::CustomOpAbiMismatch { library, op, .. } => {
+            // What pip installed lies under `site-packages` or `dist-packages`.
+            let is_own = library.is_some() && !system.shows(&["-packages"]);
             let is_unregistered = library.is_none() && op.is_some();
             let summary = if is_unregistered {
                 format!(
@@ -43,8 +52,9 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             };
             Advice::new(summary)
                 .then_if(is_unregistered, "import-op-library")
+                .then_if(is_own, "rebuild-custom-op")
                 .then("match-installed-add-ons")
-                .then("rebuild-custom-op")
+                .then_if(!is_own, "rebuild-custom-op")
         }
         Diagnosis::ModuleMissing { module } => module_missing(module, system),
         Diagnosis::PackageUnavailable { requirement } => unavailable(requirement, system),

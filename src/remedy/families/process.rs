@@ -8,13 +8,18 @@ use crate::{Cancellation, Diagnosis, Exit, Platform, Retry};
 
 const SIGHUP: i32 = 1;
 
+/// What a shell exits with when it cannot run a command.
+const NOT_EXECUTABLE: u32 = 126;
+const NOT_FOUND: u32 = 127;
+
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
+    let other_workers = if system.covers_whole_job() { "find-silent-worker" } else { "read-other-workers" };
     Some(match diagnosis {
         Diagnosis::CollectiveTimeout { name } => Advice::new(format!(
             "{} timed out because a worker did not join it. The log does not show why.",
             quoted_or(name, "a collective operation or start-up barrier")
         ))
-        .then("read-other-workers")
+        .then(other_workers)
         .then("nccl-debug-output")
         .then("equal-steps-per-worker")
         .retry(Retry::Unknown),
@@ -23,7 +28,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
                 .then_if(system.is_windows(), "all-reduce-without-nccl")
                 .then("nccl-debug-output")
                 .then_if(system.has(Platform::Container), "container-shared-memory")
-                .then("read-other-workers")
+                .then(other_workers)
                 .then("nccl-plain-transport")
                 .retry(Retry::Unknown)
         }
@@ -31,7 +36,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             "another worker{} died or cannot be reached. The cause is in that worker's log.",
             naming(" ({})", peer)
         ))
-        .then("read-other-workers")
+        .then(other_workers)
         .then("check-worker-address")
         .retry(Retry::Unknown),
         Diagnosis::NativeCrash { exit, check, module } => Advice::new(format!(
@@ -45,6 +50,17 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then("try-without-gpu")
         .then("fresh-environment")
         .retry(Retry::Unknown),
+        Diagnosis::ProcessDied { exit: Some(exit) }
+            if exit.signal().is_none() && exit.code().is_some_and(|code| code < 256) =>
+        {
+            let what = match exit.code() {
+                Some(NOT_EXECUTABLE | NOT_FOUND) => "a command could not be started, which gave",
+                _ => "the program ended itself with",
+            };
+            Advice::new(format!("{what} status {exit}. Its last lines should hold the reason."))
+                .then("read-last-lines")
+                .retry(Retry::Unknown)
+        }
         Diagnosis::ProcessDied { exit } => {
             Advice::new(format!("the process ended{} without showing a cause.", phrase(" with status {}", exit)))
                 .then_if(system.has(Platform::Notebook), "run-notebook-as-script")
@@ -57,11 +73,15 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         Diagnosis::JobTimeLimit { job } => {
             Advice::new(format!("the scheduler stopped the job{} at its time limit.", naming(" {}", job)))
                 .then_if(!system.is_windows(), "raise-time-limit")
-                .then("resume-from-checkpoints")
+                .then(resume(system))
         }
         Diagnosis::JobCancelled { job, stopped_by, exit } => cancelled(job, *stopped_by, *exit, system),
         _ => return None,
     })
+}
+
+fn resume(system: &System) -> &'static str {
+    if system.is_tensorflow() { "resume-with-keras" } else { "resume-from-checkpoints" }
 }
 
 fn cancelled(job: &Option<String>, stopped_by: Option<Cancellation>, exit: Option<Exit>, system: &System) -> Advice {
@@ -78,7 +98,7 @@ fn cancelled(job: &Option<String>, stopped_by: Option<Cancellation>, exit: Optio
     let is_scheduled = job.is_some() || system.has(Platform::Cluster);
     Advice::new(format!("the job{} {how}.", naming(" {}", job)))
         .then_if(signal == Some(SIGHUP) && !system.is_windows(), "run-in-tmux")
-        .then("resume-from-checkpoints")
+        .then(resume(system))
         .then_if(is_scheduled, fix("ask-scheduler").word("job", job.as_deref()))
         .retry(retry)
 }

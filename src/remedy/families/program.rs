@@ -6,6 +6,14 @@ use crate::remedy::prose::{naming, phrase, quoted, quoted_or};
 use crate::remedy::system::System;
 use crate::{Diagnosis, Platform, Retry};
 
+/// How losses object to one-hot labels in place of integers, or the reverse.
+const WRONG_KIND_OF_LABELS: [&str; 4] = [
+    "sparse_categorical_crossentropy",
+    "logits and labels must have the same first dimension",
+    "`target.ndim - 1`",
+    "`target` and `output` must have the same rank",
+];
+
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
         Diagnosis::ShapeMismatch { expected, found, op } => Advice::new(format!(
@@ -13,8 +21,9 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             naming(" in {}", op),
             pair(expected, found)
         ))
+        .then_if(system.shows(&WRONG_KIND_OF_LABELS), "match-loss-to-labels")
         .then(if system.may_be_tensorflow() { "compare-model-and-data" } else { "print-shapes" })
-        .then_if(system.may_be_tensorflow(), "match-loss-to-labels"),
+        .then_if(system.may_be_tensorflow() && !system.shows(&WRONG_KIND_OF_LABELS), "match-loss-to-labels"),
         Diagnosis::DtypeMismatch { expected, found, op } => Advice::new(format!(
             "a value has a type that {} cannot use{}.",
             quoted_or(op, "an op"),
@@ -76,7 +85,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             quoted_or(exception_type, "an exception"),
             naming(": {}", &message.as_deref().filter(|text| !text.trim().is_empty()))
         ))
-        .then("read-traceback")
+        .then(if system.has(Platform::Notebook) { "debug-in-notebook" } else { "read-traceback" })
         .retry(Retry::Unknown),
         Diagnosis::Custom { id } => {
             Advice::new(format!("a site rule{} matched.", naming(" ({})", id))).then("ask-site").retry(Retry::Unknown)

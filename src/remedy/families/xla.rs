@@ -1,14 +1,18 @@
 //! The XLA compiler and the tools that it runs.
 
+use super::libraries::framework_with_cuda;
 use crate::remedy::advice::Advice;
 use crate::remedy::fix::{Fix, fix, is_word};
-use crate::remedy::prose::{list, naming, phrase, quoted_or};
+use crate::remedy::prose::{list, naming, phrase, quote, quoted_or};
 use crate::remedy::system::{FIRST_PIP_CUDA, System};
-use crate::remedy::versions::{Architecture, cuda_for_ptx};
+use crate::remedy::versions::{Architecture, Series, cuda_for_ptx};
 use crate::{Diagnosis, Platform, Retry, Version};
 
 /// XLA passes over this release of `ptxas` as if it were absent.
 const MISCOMPILING_PTXAS: &str = "12.3.103";
+
+/// Every JAX that runs on this Python looks for CUDA in pip's folders.
+const FIRST_PYTHON_OF_PIP_JAX: Series = (3, 12);
 
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     Some(match diagnosis {
@@ -20,7 +24,9 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
                 .then_if(system.may_be_tensorflow(), "turn-off-jit")
                 .then("static-shapes")
         }
-        Diagnosis::XlaFlagInvalid { variable, flags } => invalid_flags(variable.as_deref(), flags),
+        Diagnosis::XlaFlagInvalid { variable, flags, value } => {
+            invalid_flags(variable.as_deref(), flags, value.as_deref())
+        }
         Diagnosis::JitCompilationFailed { op } => {
             Advice::new(format!("XLA failed to compile GPU code{}. The log does not show why.", naming(" for {}", op)))
                 .then("show-compiler-warnings")
@@ -38,7 +44,8 @@ fn uses_pip_cuda(searched: &[String], system: &System) -> bool {
         return false;
     }
     if searched.is_empty() {
-        return system.is_jax() || system.is_tensorflow_from(FIRST_PIP_CUDA);
+        return system.is_jax() && system.is_python_from(FIRST_PYTHON_OF_PIP_JAX)
+            || system.is_tensorflow_from(FIRST_PIP_CUDA);
     }
     searched.iter().any(|folder| folder.contains("nvidia/cuda_nvcc") || folder.contains("nvidia/cu13"))
 }
@@ -77,8 +84,8 @@ fn libdevice_wheel(searched: &[String], system: &System) -> Fix {
 /// For a build that does not look in pip's folders: the wheel in a folder of its own, and the flag.
 fn private_toolkit(searched: &[String], system: &System) -> Fix {
     // A build that searched no pip folder is older than TensorFlow 2.14, and so than CUDA 12.
-    let major = if searched.is_empty() { system.cuda_major().min(12) } else { 11 };
-    fix("download-xla-toolkit").with("package", nvcc_wheel(major))
+    let major = if searched.is_empty() { system.cuda().map(|cuda| cuda.major().min(12)) } else { Some(11) };
+    fix("download-xla-toolkit").maybe("package", major.map(nvcc_wheel))
 }
 
 fn libdevice(searched: &[String], system: &System) -> Advice {
@@ -104,27 +111,30 @@ fn libdevice(searched: &[String], system: &System) -> Advice {
 
 fn ptxas_missing(searched: &[String], system: &System) -> Advice {
     let uses_pip = uses_pip_cuda(searched, system);
+    // Nothing can be downloaded for a CUDA that the log does not show.
+    let prefers_download = system.has(Platform::Conda) && (uses_pip || !searched.is_empty() || system.cuda().is_some());
     Advice::new("XLA cannot find or run `ptxas`, the CUDA assembler that turns its output into GPU code.")
         .then_if(uses_pip, fix("install-ptxas-wheel").with("package", nvcc_wheel(cuda_major(searched, system))))
         .then_if(system.has(Platform::Container), "use-devel-image")
-        .then_if(system.has(Platform::Conda) && !system.is_windows() && system.cuda_major() == 12, "install-nvcc-conda")
-        .then_if(!uses_pip && system.has(Platform::Conda), private_toolkit(searched, system))
+        .then_if(prefers_download && !system.is_windows() && cuda_major(searched, system) == 12, "install-nvcc-conda")
+        .then_if(!uses_pip && prefers_download, private_toolkit(searched, system))
         .then("put-toolkit-on-path")
-        .then_if(
-            !uses_pip && !system.has(Platform::Conda) && !system.has(Platform::Jetson),
-            private_toolkit(searched, system),
-        )
+        .then_all(framework_with_cuda(system).filter(|_| !uses_pip && system.is_jax()))
+        .then_if(!uses_pip && !prefers_download && !system.has(Platform::Jetson), private_toolkit(searched, system))
 }
 
 fn ptxas_incompatible(version: &Option<Version>, target: Option<&str>, system: &System) -> Advice {
-    let needed = target.and_then(|target| cuda_for_target(target, system));
+    let needed = target.and_then(cuda_for_target);
     let release = phrase(" {}", version);
     let summary = if version.as_ref().is_some_and(|version| version.as_str() == MISCOMPILING_PTXAS) {
         format!("`ptxas`{release} has a known bug, so XLA refuses it.")
     } else {
         format!(
             "the `ptxas`{release} that XLA found is too old for {}.{}",
-            quoted_or(&target, "this GPU or this build"),
+            match target.and_then(Version::parse) {
+                Some(capability) => format!("compute capability {capability}"),
+                None => quoted_or(&target, "this GPU or this build"),
+            },
             phrase(" That needs CUDA {} or later.", &needed)
         )
     };
@@ -136,24 +146,31 @@ fn ptxas_incompatible(version: &Option<Version>, target: Option<&str>, system: &
     )
 }
 
-/// The first CUDA release that knows a target such as `sm_90a`, or a PTX version or capability such as `8.6`.
-fn cuda_for_target(target: &str, system: &System) -> Option<Version> {
+/// The first CUDA release that knows a target such as `sm_90a`, a capability such as `8.6`, or `PTX 8.4`.
+fn cuda_for_target(target: &str) -> Option<Version> {
     let for_gpu = |capability: &Version| Architecture::of(capability).map(|gpu| gpu.first_cuda);
     if let Some(number) = target.strip_prefix("sm_") {
         let number: u64 = number.trim_end_matches(char::is_alphabetic).parse().ok()?;
         return for_gpu(&Version::from_numbers(&[number / 10, number % 10]));
     }
-    let version = Version::parse(target)?;
-    match (for_gpu(&version), cuda_for_ptx(target)) {
-        (Some(cuda), _) if system.compute_capability() == Some(&version) => Some(cuda),
-        // It could be either, and they need different releases.
-        (Some(_), Some(_)) => None,
-        (gpu, ptx) => gpu.or(ptx),
+    match target.strip_prefix("PTX ") {
+        Some(version) => cuda_for_ptx(version),
+        None => for_gpu(&Version::parse(target)?),
     }
 }
 
-fn invalid_flags(variable: Option<&str>, flags: &[String]) -> Advice {
+fn invalid_flags(variable: Option<&str>, flags: &[String], value: Option<&str>) -> Advice {
     let variable = if variable == Some("TF_XLA_FLAGS") { "TF_XLA_FLAGS" } else { "XLA_FLAGS" };
+    let clear = fix("clear-xla-flags").with("variable", variable);
+    if let (Some(value), [flag]) = (value, flags) {
+        return Advice::new(format!(
+            "`{variable}` gives the flag {} a value that it does not take: {}.",
+            quote(flag),
+            quote(value)
+        ))
+        .then(fix("correct-xla-flag").with("variable", variable).word("flag", Some(flag)))
+        .then(clear);
+    }
     let names: Option<Vec<&str>> = flags.iter().flat_map(|flag| flag.split_whitespace()).map(flag_name).collect();
     let removal = names.filter(|names| !names.is_empty()).map(|names| {
         let other = if variable == "XLA_FLAGS" { "TF_XLA_FLAGS" } else { "XLA_FLAGS" };
@@ -162,7 +179,7 @@ fn invalid_flags(variable: Option<&str>, flags: &[String]) -> Advice {
     let refused = list(flags).unwrap_or_else(|| "a flag".to_owned());
     Advice::new(format!("`{variable}` holds {refused}, which this release of XLA does not accept."))
         .then_all(removal)
-        .then(fix("clear-xla-flags").with("variable", variable))
+        .then(clear)
 }
 
 /// The name in `--name=value`, if it can stand in a regular expression as it is.

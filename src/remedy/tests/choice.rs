@@ -74,7 +74,7 @@ fn only_known_modules_get_a_pip_install() {
 #[test]
 fn missing_libraries_select_their_own_cuda() {
     let missing = |names: &[&str]| json!({"code": "cuda-library-missing", "libraries": names});
-    let windows = json!({"os": "windows", "platforms": ["conda"]});
+    let windows = json!({"os": "windows", "platforms": ["conda"], "framework": "tensorflow"});
     assert!(first_command(missing(&["cudart64_110.dll"]), windows.clone()).ends_with("cudatoolkit=11.2 cudnn=8.1"));
     assert!(first_command(missing(&["cudart64_101.dll"]), windows.clone()).ends_with("cudatoolkit=10.1 cudnn=7.6"));
     assert!(first_command(missing(&["cudart64_110.dll", "cusolver64_10.dll"]), windows).ends_with("=11.0 cudnn=8.0"));

@@ -79,6 +79,9 @@ fn special_cases() -> Vec<Value> {
         json!({"code": "container-gpu-unavailable", "reason": "unsatisfied condition: cuda>=12.2"}),
         json!({"code": "launch-resources-exceeded", "kernel": "RollKernel"}),
         json!({"code": "job-cancelled", "exit": "SIGHUP"}),
+        json!({"code": "process-died", "exit": "2"}),
+        json!({"code": "op-unsupported-on-device", "op": "CudnnRNN"}),
+        json!({"code": "xla-flag-invalid", "flags": ["xla_dump_to"], "value": "a"}),
     ]
 }
 
@@ -91,7 +94,9 @@ static FINDINGS: Lazy<Vec<(Finding, Value)>> = Lazy::new(|| {
             .iter()
             .map(move |diagnosis| (report(diagnosis, &system, &json!({})).findings.remove(0), system.clone()))
     };
-    systems().into_iter().flat_map(on).collect()
+    let in_job = json!({"evidence": [{"role": "cause", "text": "", "source": "rank1.log"}]});
+    let lost_in_job = report(&json!({"code": "peer-lost"}), &json!({}), &in_job).findings.remove(0);
+    systems().into_iter().flat_map(on).chain([(lost_in_job, json!({"platforms": []}))]).collect()
 });
 
 fn remedies() -> impl Iterator<Item = &'static Remedy> {

@@ -2,6 +2,7 @@
 
 mod choice;
 mod every_system;
+mod fit;
 mod logs;
 mod versions;
 

@@ -44,6 +44,10 @@ impl CudaRange {
         (major == self.last.0).then(|| Version::from_numbers(&[major]))
     }
 
+    pub(in crate::remedy) fn cudnn_major(self) -> Option<u64> {
+        self.cudnn_major
+    }
+
     pub(in crate::remedy) fn admits(self, cuda: &Version, cudnn: &Version) -> bool {
         (self.first..=self.last).contains(&series(cuda)) && self.cudnn_major.is_none_or(|major| major == cudnn.major())
     }

@@ -1,0 +1,139 @@
+//! Summaries claim only what the log shows, and the first remedy fits it.
+
+use serde_json::json;
+
+use super::{finding, report};
+use crate::{Os, Warning, diagnose};
+
+const OLD_TENSORFLOW: &str = "2021-01-01 10:00:00.000000: W tensorflow/stream_executor/dso_loader.cc:59] ";
+const OLD_JAX: &str = "2021-01-01 10:00:00.000000: F external/org_tensorflow/tensorflow/nvptx_compiler.cc:4] ";
+
+#[track_caller]
+fn assert_told(log: &str, in_summary: &str, first_remedy: &str) {
+    let found = diagnose(log).findings.remove(0);
+    assert!(found.summary.contains(in_summary), "{}", found.summary);
+    assert_eq!(found.remedies[0].id, first_remedy, "{log}");
+}
+
+#[test]
+fn a_requirement_is_never_one_that_the_loaded_version_meets() {
+    let jax = |built: u32, minimum: u32, installed: u32| {
+        format!(
+            "Outdated cuDNN installation found.\nVersion JAX was built against: {built}\n\
+             Minimum supported: {minimum}\nInstalled version: {installed}\n"
+        )
+    };
+    assert_told(&jax(8906, 9100, 8906), "needs 9.1 or a later 9.x", "install-jax-with-cuda");
+    assert_told(&jax(8906, 8800, 8600), "needs 8.8 or a later 8.x", "install-cudnn-wheel");
+    let tensorflow =
+        "Loaded runtime CuDNN library: 7301 (compatibility version 7300) but source was compiled with 7005";
+    assert_told(tensorflow, "needs exactly 7.0.", "install-cudnn-archive");
+    let patch = "cuDNN lib mismatch: linked-against version 8101 != compiled-against version 8100.";
+    assert_told(patch, "needs exactly 8.1.0.", "install-cudnn-archive");
+}
+
+#[test]
+fn pip_folders_and_a_cuda_release_are_claimed_only_when_shown() {
+    let log = format!("{OLD_JAX}Failed to launch ptxas");
+    assert_told(&log, "`ptxas`", "put-toolkit-on-path");
+    let download = diagnose(&log).findings.remove(0).remedies.pop().unwrap();
+    assert_eq!(download.placeholders, ["YOUR_CUDA_MAJOR"]);
+    let recent = finding(json!({"code": "ptxas-not-found"}), json!({"framework": "jax", "python": "3.12"}));
+    assert_eq!(recent.remedies[0].id, "install-ptxas-wheel");
+}
+
+#[test]
+fn a_ptx_version_is_not_the_version_of_ptxas() {
+    let log = "ptxas a.ptx, line 5; fatal   : Unsupported .version 8.0; current version is '7.8'";
+    assert_told(log, "`ptxas` that XLA found is too old for `PTX 8.0`. That needs CUDA 12.0", "remove-old-ptxas");
+}
+
+#[test]
+fn missing_libraries_do_not_imply_tensorflow_or_its_wheels() {
+    let unknown = finding(json!({"code": "cuda-library-missing", "libraries": ["libcudnn_cnn.so.9"]}), json!({}));
+    assert_eq!(unknown.summary, "`libcudnn_cnn.so.9` could not be loaded.");
+    assert!(unknown.remedies[0].commands[0].contains("nvidia-cudnn-cu12>=9.0,<10"));
+    assert!(unknown.remedies.iter().all(|remedy| !remedy.commands.concat().contains("tensorflow")));
+    let missing = |wanted: &str, absent: &str| {
+        format!(
+            "{OLD_TENSORFLOW}Could not load dynamic library '{wanted}'; dlerror: {absent}: cannot open shared object file"
+        )
+    };
+    assert_told(&missing("libcudart.so.10.2", "libcudart.so.10.2"), "needs CUDA 10.2", "install-cuda-toolkit");
+    let summary = diagnose(missing("libcublas.so.11", "libcublasLt.so.11")).findings.remove(0).summary;
+    assert!(summary.starts_with("`libcublasLt.so.11` and `libcublas.so.11`"), "{summary}");
+}
+
+#[test]
+fn windows_shows_without_a_path() {
+    for log in [
+        "2021-01-01 10:00:00.000000: F .\\tensorflow/core/kernels/a.h:2] Check failed: n > 0",
+        "All that I get is Process finished with exit code -1073741819 (0xC0000005) and I do not know why.",
+        "OMP: Error #15: Initializing libiomp5md.dll, but found libiomp5md.dll already initialized.",
+        "Could not locate zlibwapi.dll. Please make sure it is in your library path!",
+    ] {
+        assert_eq!(diagnose(log).environment.os, Some(Os::Windows), "{log}");
+    }
+    assert_eq!(diagnose("ValueError: cursor.execute failed").environment.os, None);
+}
+
+#[test]
+fn the_first_remedy_fits_the_fault() {
+    let symbol = "undefined symbol: _ZN10tensorflow8OpKernelD2Ev";
+    assert_told(&format!("NotFoundError: ./zero_out.so: {symbol}"), "zero_out.so", "rebuild-custom-op");
+    assert_told(&format!("NotFoundError: /a/site-packages/b/_ops.so: {symbol}"), "_ops.so", "match-installed-add-ons");
+    assert_told("ImportError: /a/_C.so: undefined symbol: _ZN3c105ErrorD2Ev", "PyTorch", "reinstall-pytorch-extension");
+    let rnn = "InvalidArgumentError: No OpKernel was registered to support Op 'CudnnRNNV2' with these attrs.";
+    assert_told(rnn, "only for GPUs", "run-where-gpu-is");
+    assert_told(
+        "ValueError: Argument `output` must have rank (ndim) `target.ndim - 1`.",
+        "shapes",
+        "match-loss-to-labels",
+    );
+    let value = "Couldn't interpret value maybe for flag tf_xla_cpu_global_jit.";
+    assert_told(value, "`TF_XLA_FLAGS` gives the flag `tf_xla_cpu_global_jit` a value", "correct-xla-flag");
+    assert_told("Process finished with exit code 2", "ended itself with status 2", "read-last-lines");
+
+    let first = |code: &str, environment| finding(json!({"code": code}), environment).remedies.remove(0);
+    assert_eq!(first("process-died", json!({})).id, "show-crash-site");
+    assert_eq!(first("python-exception", json!({"platforms": ["notebook"]})).id, "debug-in-notebook");
+    assert_eq!(first("job-cancelled", json!({})).python, None);
+    assert_eq!(first("input-exhausted", json!({"framework": "pytorch"})).python, None);
+    assert!(first("job-cancelled", json!({"framework": "tensorflow"})).python.is_some());
+    let in_job = json!({"evidence": [{"role": "cause", "text": "", "source": "rank1.log"}]});
+    assert_eq!(
+        report(&json!({"code": "peer-lost"}), &json!({}), &in_job).findings[0].remedies[0].id,
+        "find-silent-worker"
+    );
+}
+
+#[test]
+fn a_gpu_on_windows_is_judged_by_the_releases_that_run_there() {
+    let maxwell = json!({"code": "gpu-architecture-unsupported", "compute_capability": "5.0"});
+    let found = finding(maxwell, json!({"framework": "tensorflow", "os": "windows"}));
+    assert!(found.summary.starts_with("This build holds no code for"), "{}", found.summary);
+}
+
+#[test]
+fn facts_read_as_what_they_are() {
+    let fact = |log: &str, name: &str| json!(diagnose(log).findings[0].diagnosis)[name].clone();
+    let absent = |path: &str| format!("FileNotFoundError: [Errno 2] No such file or directory: '{path}'");
+    assert_eq!(fact(&absent(r"C:\\data\\a.csv"), "path"), r"C:\data\a.csv");
+    assert_eq!(fact(&absent(r"C:\data\\a.csv"), "path"), r"C:\data\\a.csv");
+    let launch =
+        "Non-OK-status: GpuLaunchKernel(kernel, 1, 2) status: Internal: too many resources requested for launch";
+    assert_eq!(fact(launch, "kernel"), json!(null));
+    let aborted = finding(json!({"code": "host-out-of-memory", "exit": "SIGABRT"}), json!({}));
+    assert_eq!(aborted.summary, "Main memory, not the GPU's, ran out.");
+}
+
+#[test]
+fn doubt_is_voiced_once_and_an_incomplete_log_is_called_so() {
+    let killed = diagnose("Process finished with exit code 137").to_string();
+    assert!(killed.starts_with("error[host-out-of-memory]: Most likely, "), "{killed}");
+    let cut = diagnose(format!("{OLD_TENSORFLOW}Couldn't invoke ptxas --version\n")).findings.remove(0);
+    assert!(cut.summary.ends_with("The log ends before it shows whether this mattered."), "{}", cut.summary);
+    let mut clean = diagnose("Loaded cuDNN version 8100");
+    clean.warnings.push(Warning::new("truncated-archive", "it ends early"));
+    assert!(clean.to_string().starts_with("incomplete: The archive is cut short"), "{clean}");
+}
