@@ -56,8 +56,7 @@ fn notices_and_unknown_lines_name_their_input() {
     let log = "2024-01-01 10:00:00.000000: W tensorflow/a.cc:38] TF-TRT Warning: Could not find TensorRT\n\
                2024-01-01 10:00:00.000001: E tensorflow/b.cc:7] something new\n";
     let mut classifier = Classifier::new();
-    classifier
-        .extend(crate::parse(log).into_iter().map(|event| crate::Event { source: Some("b.log".into()), ..event }));
+    classifier.extend(crate::parse(log).map(|event| crate::Event { source: Some("b.log".into()), ..event }));
     let report = classifier.finish();
     assert_eq!(report.notices[0].source.as_deref(), Some("b.log"));
     assert_eq!(report.unrecognized[0].source.as_deref(), Some("b.log"));
