@@ -46,8 +46,9 @@ impl Judge {
 
     /// A line that cannot be judged stays: a fault of ours must not cost the user any output.
     pub fn is_harmless(&self, line: &[u8]) -> bool {
-        !line.trim_ascii().is_empty()
-            && panic::catch_unwind(AssertUnwindSafe(|| self.holds_only_notices(line))).unwrap_or(false)
+        // A pasted log is often indented.
+        let line = line.trim_ascii_start();
+        !line.is_empty() && panic::catch_unwind(AssertUnwindSafe(|| self.holds_only_notices(line))).unwrap_or(false)
     }
 
     fn holds_only_notices(&self, line: &[u8]) -> bool {

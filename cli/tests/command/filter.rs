@@ -36,7 +36,7 @@ fn a_notice_without_a_log_prefix_goes() {
          appropriate compiler flags.\n",
         "ptxas warning : Registers are spilled to local memory in function 'fusion', 8 bytes spill stores\n",
     ] {
-        assert_eq!(filtered(&format!("{notice}[rank1]: {notice}")), "");
+        assert_eq!(filtered(&format!("{notice}[rank1]: {notice}    {notice}")), "");
     }
 }
 
