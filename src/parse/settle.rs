@@ -77,7 +77,8 @@ impl Settler<'_> {
                 && is_next_line(self.text, self.first_line_end, found.range.start);
             *may_be_caught = (is_logged || starts_below_top_level(self.text, found.range.end)).then_some(true);
         }
-        let has_own_line = !self.message.is_flattened || found.range.start < LEVEL_REACH / 4;
+        let has_own_line =
+            !self.message.is_flattened || (self.message.prefix.is_none() && found.range.start < LEVEL_REACH);
         if found.origin == Origin::Bare && has_own_line && !self.follows_exception(found.range.start) {
             found.level = level_word(self.text, found.range.start);
         }
@@ -227,6 +228,7 @@ fn level_word(text: &str, at: usize) -> Option<Severity> {
         "WARNING" | "WARN" => Some(Some(Severity::Warning)),
         "INFO" | "DEBUG" => Some(Some(Severity::Info)),
         "ERROR" | "FATAL" | "CRITICAL" => Some(None),
+        "userwarning" | "runtimewarning" => Some(Some(Severity::Warning)),
         _ => word.ends_with("Warning").then_some(Some(Severity::Warning)),
     })?
 }

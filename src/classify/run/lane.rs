@@ -146,8 +146,7 @@ impl Lane {
         let is_in_message = self.is_in_message(event);
         let is_logged = event.origin == Origin::Logged;
         if let EventKind::Exception { message, .. } = &event.kind {
-            let is_announced =
-                |open: &OpenMessage| open.reach == LONG_MESSAGE_LINES || is_near(open.last, event.span, 0);
+            let is_announced = |open: &OpenMessage| open.reach == LONG_MESSAGE_LINES || touches(open.last, event.span);
             let is_nested = is_in_message && self.message.as_ref().is_some_and(is_announced);
             if !(is_nested || self.is_chaining) || self.chain.is_none() {
                 self.reopen(sign, counter);
@@ -190,6 +189,13 @@ fn announces_more(message: &str) -> bool {
         "Traceback",
     ];
     message.ends_with(':') || LEAD_INS.iter().any(|lead_in| message.contains(lead_in))
+}
+
+/// Whether the later excerpt goes on where the earlier one ends, on the same line.
+fn touches(earlier: Option<Span>, later: Option<Span>) -> bool {
+    // A space may be two bytes, or an entity.
+    const SPACE: u64 = 6;
+    is_near(earlier, later, 0) && earlier.zip(later).is_some_and(|(earlier, later)| later.start <= earlier.end + SPACE)
 }
 
 fn is_near(earlier: Option<Span>, later: Option<Span>, lines: u64) -> bool {

@@ -91,7 +91,14 @@ fn log_prefix_start(line: &[u8], source_file: usize) -> Option<usize> {
     if !is_relayed() && starts(&0) {
         return None;
     }
-    (1..source_file.min(LONGEST_PREFIX)).find(starts)
+    (1..source_file.min(LONGEST_PREFIX)).find(starts).or_else(|| wrapped_location_start(line, source_file))
+}
+
+/// The start of `path/file.cc:12]`, when a wrap has left the rest of its log prefix on the line before.
+fn wrapped_location_start(line: &[u8], source_file: usize) -> Option<usize> {
+    let start = line[..source_file].iter().rposition(|&byte| byte == b' ')? + 1;
+    let follows_wrapper = line[..start].trim_ascii_end().last().is_some_and(|last| b">|)]".contains(last));
+    (follows_wrapper && Cursor::new(&line[source_file..]).shape(".cc:9]").is_some()).then_some(start)
 }
 
 fn exception_start(line: &[u8], suffix: usize) -> Option<usize> {

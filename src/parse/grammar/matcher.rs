@@ -94,7 +94,7 @@ impl<'a> Subject<'a> {
     }
 
     fn read_hole(self, extent: Extent, at: usize, next: &[u8]) -> Option<(usize, Value, Cow<'a, str>)> {
-        let start = self.folded.start_of(at);
+        let start = self.value_start(at);
         match extent {
             Extent::UpToLiteral(limit) if !next.is_empty() => {
                 let end = self.find(next, at, limit)?;
@@ -154,8 +154,14 @@ impl<'a> Subject<'a> {
         memchr::memchr_iter(*literal.first()?, reach).find(|&at| reach[at..].starts_with(literal)).map(|at| from + at)
     }
 
+    /// Where a value starts that begins at the folded index `at`. Folding drops the start of `\\host\share`.
+    fn value_start(self, at: usize) -> usize {
+        let start = self.folded.start_of(at);
+        start - self.text.as_bytes().iter().take(start).rev().take(4).take_while(|&&byte| byte == b'\\').count()
+    }
+
     fn text_of(self, range: Range<usize>) -> &'a str {
-        slice(self.text, self.folded.start_of(range.start)..self.folded.end_of(range.end))
+        slice(self.text, self.value_start(range.start)..self.folded.end_of(range.end))
     }
 
     /// Whether a word runs across `offset`. A capital may begin a message that is glued on.

@@ -79,3 +79,10 @@ fn spacing_wrapping_case_and_quotes_do_not_matter() {
         assert_eq!(serde_json::to_string(&longest.kind).unwrap(), expected, "{text}");
     }
 }
+
+#[test]
+fn a_network_path_keeps_its_leading_backslashes() {
+    let events = crate::parse(r"FileNotFoundError: [Errno 2] No such file or directory: '\\files\data\a.csv'");
+    let paths: Vec<_> = events.filter_map(|event| serde_json::to_value(event).unwrap().get("path").cloned()).collect();
+    assert_eq!(paths, [r"\\files\data\a.csv"]);
+}
