@@ -7,7 +7,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n};
 use nom::character::complete::{char, digit1, one_of, space0};
-use nom::combinator::value;
+use nom::combinator::{value, verify};
 use once_cell::sync::Lazy;
 
 use super::found::Found;
@@ -77,8 +77,10 @@ pub(super) fn first_progress(text: &str, range: Range<usize>) -> Option<Range<us
 fn progress(input: &str) -> Parsed<'_, ()> {
     let metric = value((), (alt((tag("loss"), tag("acc"))), metric_name, fraction));
     let counter = (alt((tag("epoch"), tag("step"), tag("iteration"), tag("iter"))), separator, digit1);
-    let counted =
-        value((), (counter, take_while_m_n(1, 40, |character| !".\n".contains(character)), char('.'), digit1));
+    // A log line's clock may be glued on, and its seconds are no metric.
+    let is_metric_next = |gap: &str| !gap.trim_end_matches(|digit: char| digit.is_ascii_digit()).ends_with(':');
+    let gap = verify(take_while_m_n(1, 40, |character| !".\n".contains(character)), is_metric_next);
+    let counted = value((), (counter, gap, char('.'), digit1));
     let rate = value((), alt((tag("/step - "), tag("/step\n"), tag("/epoch - "), tag("/sample - "))));
     let bar = value((), (char('['), one_of("=>."), take_while(|mark| "=>.".contains(mark)), tag("] - ")));
     let steps = value((), (tag("/sec:"), space0, digit1));

@@ -1,0 +1,81 @@
+//! What a release stored must open whole in every later one. The files in `frozen/` never change.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tensordiag::{Analyzer, Diagnosis, Event, EventKind, Options, Report, Retry, Rules};
+
+const REPORTS: &str = include_str!("frozen/v1/reports.jsonl");
+const EVENTS: &str = include_str!("frozen/v1/events.jsonl");
+const EVENT_KINDS: &str = include_str!("frozen/v1/event-kinds.jsonl");
+const DIAGNOSES: &str = include_str!("frozen/v1/diagnoses.jsonl");
+const RULES: &str = include_str!("frozen/v1/rules.toml");
+
+/// Whether `now` holds all that was stored. It may hold more, since fields can be added.
+fn keeps(now: &Value, stored: &Value) -> bool {
+    match (now, stored) {
+        (Value::Object(now), Value::Object(stored)) => {
+            stored.iter().all(|(name, value)| now.get(name).is_some_and(|kept| keeps(kept, value)))
+        }
+        (Value::Array(now), Value::Array(stored)) => {
+            now.len() == stored.len() && now.iter().zip(stored).all(|(kept, value)| keeps(kept, value))
+        }
+        _ => now == stored,
+    }
+}
+
+fn read_whole<T: Serialize + DeserializeOwned>(lines: &str) -> Vec<T> {
+    let read = |line| {
+        let value: T = serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line}"));
+        let now = serde_json::to_value(&value).unwrap();
+        assert!(keeps(&now, &serde_json::from_str(line).unwrap()), "{line}\nbecame\n{now}");
+        value
+    };
+    lines.lines().map(read).collect()
+}
+
+#[test]
+fn stored_reports_open_whole_and_render() {
+    let reports: Vec<Report> = read_whole(REPORTS);
+    assert_eq!(reports[0].findings[0].diagnosis.code(), "libdevice-not-found");
+    for report in reports {
+        let text = report.to_string();
+        for finding in &report.findings {
+            assert!(!matches!(finding.diagnosis, Diagnosis::Unknown { .. }), "{:?}", finding.diagnosis);
+            assert!(text.contains(finding.diagnosis.code().as_str()));
+        }
+    }
+}
+
+#[test]
+fn stored_fingerprints_still_stand_for_their_faults() {
+    let stored: Vec<Report> = read_whole(REPORTS);
+    let events: Vec<Event> = read_whole(EVENTS);
+    assert_eq!(tensordiag::classify(events).findings[0].fingerprint, stored[0].findings[0].fingerprint);
+}
+
+#[test]
+fn stored_events_open_whole() {
+    let events: Vec<Event> = read_whole(EVENT_KINDS);
+    assert_eq!(events.iter().find(|event| matches!(event.kind, EventKind::Unknown { .. })), None);
+}
+
+#[test]
+fn stored_diagnoses_keep_their_variants_and_facts() {
+    let diagnoses: Vec<Diagnosis> = read_whole(DIAGNOSES);
+    assert_eq!(diagnoses.iter().find(|diagnosis| matches!(diagnosis, Diagnosis::Unknown { .. })), None);
+}
+
+#[test]
+fn stored_rules_still_apply() {
+    let mut analyzer = Analyzer::with_options(&Options::new().rules(Rules::parse(RULES).unwrap()));
+    analyzer
+        .feed("ModuleNotFoundError: No module named 'site_telemetry'\nLustreError: 167-0: client evicted by scratch\n");
+    let report = analyzer.finish();
+
+    let [finding] = &report.findings[..] else { panic!("{report}") };
+    assert!(matches!(&finding.diagnosis, Diagnosis::Custom { id: Some(id), .. } if id == "scratch-evicted"));
+    assert_eq!(finding.retry, Retry::OtherNode);
+    assert_eq!(finding.remedies[0].commands, ["export SCRATCH=/tmp", "sbatch --exclude=YOUR_NODE job.sh"]);
+    assert_eq!(report.notices[0].id.as_deref(), Some("telemetry-absent"));
+}
