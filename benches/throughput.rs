@@ -43,7 +43,7 @@ fn main() -> io::Result<()> {
         let size = megabytes * 1_000_000;
         for corpus in common::corpora::TYPICAL {
             let mut log = Vec::new();
-            corpus.write(size, &mut log)?;
+            corpus.write(size / 2, size / 2, &mut log)?;
             measure(&mut criterion, &format!("{}-{megabytes}MB", corpus.name), &[&log], &baselines);
         }
         let count = size * posts.len() / posts.iter().map(String::len).sum::<usize>();

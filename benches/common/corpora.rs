@@ -6,7 +6,7 @@ use super::{fixtures, project_path};
 
 const SEED: u64 = 0x7E45_0D1A_6000_0001;
 
-/// The code of the failure that stands in the middle of every generated log.
+/// The code of the failure that stands in every generated log.
 pub const FAILURE: &str = "libdevice-not-found";
 
 /// One kind of log: a start, and then pieces until it is long enough.
@@ -14,31 +14,36 @@ pub struct Corpus {
     pub name: &'static str,
     pub start: &'static str,
     pub piece: fn(&mut Generator) -> String,
+    pub encode: fn(String) -> Vec<u8>,
 }
 
 /// What long jobs print.
 pub const TYPICAL: [Corpus; 4] = [
-    Corpus { name: "progress-bars", start: "", piece: progress_bar },
-    Corpus { name: "verbose-logging", start: "", piece: verbose_line },
-    Corpus { name: "event-storm", start: "", piece: storm_line },
-    Corpus { name: "many-ranks", start: "", piece: rank_line },
+    Corpus::new("progress-bars", progress_bar),
+    Corpus::new("verbose-logging", verbose_line),
+    Corpus::new("event-storm", storm_line),
+    Corpus::new("many-ranks", rank_line),
 ];
 
 impl Corpus {
-    /// Writes at least `size` bytes, with the fixture of [`FAILURE`] in the middle.
-    pub fn write(&self, size: usize, output: &mut impl Write) -> io::Result<()> {
+    /// A log in UTF-8 with no special start.
+    pub const fn new(name: &'static str, piece: fn(&mut Generator) -> String) -> Self {
+        Self { name, start: "", piece, encode: String::into_bytes }
+    }
+
+    /// Writes at least `before` bytes, the fixture of [`FAILURE`], and at least `after` bytes.
+    pub fn write(&self, before: usize, after: usize, output: &mut impl Write) -> io::Result<()> {
         let failure = std::fs::read_to_string(project_path(&format!("corpus/diagnoses/{FAILURE}.log")))?;
         let mut generator = Generator::new()?;
-        for ending in [format!("\n{failure}\n"), String::new()] {
-            output.write_all(self.start.as_bytes())?;
+        for (start, size) in [(self.start.to_owned(), before), (format!("\n{failure}\n"), after)] {
+            output.write_all(&(self.encode)(start))?;
             let mut written = 0;
-            while written < size / 2 {
-                let piece = (self.piece)(&mut generator);
-                output.write_all(piece.as_bytes())?;
+            while written < size {
+                let piece = (self.encode)((self.piece)(&mut generator));
+                output.write_all(&piece)?;
                 written += piece.len();
                 generator.count += 1;
             }
-            output.write_all(ending.as_bytes())?;
         }
         Ok(())
     }

@@ -5,9 +5,11 @@
 //! cargo bench --bench command -- [MEGABYTES] [FILTER]
 //! ```
 //!
-//! It writes each log, of 100 MB unless told otherwise, to `target/tmp/bench/` and leaves it there.
+//! It writes each log in turn, of 100 MB unless told otherwise, to `target/tmp/bench/`.
 //! It needs `rg` and GNU `time`. Start it under `taskset -c 0` to measure one core.
 
+mod awkward;
+#[path = "../common/mod.rs"]
 mod common;
 
 use std::fs::{self, File};
@@ -16,33 +18,16 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Output};
 use std::time::Instant;
 
+use awkward::AWKWARD;
 use common::corpora::{Corpus, FAILURE, TYPICAL};
 
-/// Each command's quickest run counts.
-const RUNS: usize = 3;
+/// Each command's quickest run counts. It is run this often, or until [`PATIENCE`] seconds are spent.
+const RUNS: usize = 5;
+const PATIENCE: f64 = 2.0;
 
-/// Inputs that tempt a parser to hold everything, or to read it again and again.
-const AWKWARD: [Corpus; 4] = [
-    Corpus { name: "one-line", start: "", piece: |generator| format!("0.{} ", generator.below(1 << 30)) },
-    Corpus {
-        name: "endless-traceback",
-        start: "Traceback (most recent call last):\n",
-        piece: |generator| format!("  File \"/srv/model.py\", line {}, in call\n    return f(x)\n", generator.count),
-    },
-    Corpus {
-        name: "distinct-errors",
-        start: "",
-        piece: |generator| {
-            // Letters, since errors that differ only in a number may be folded into one.
-            let name: String = (0..8).map(|_| char::from(b'a' + generator.below(26) as u8)).collect();
-            match generator.count % 2 {
-                0 => format!("{}: E tensorflow/core/{name}.cc:7] The {name} went wrong\n", generator.time()),
-                _ => format!("ValueError: the value of {name} is not one of those that the layer accepts\n"),
-            }
-        },
-    },
-    Corpus { name: "unfinished-message", start: "", piece: |_| "Loaded runtime CuDNN library: ".into() },
-];
+const SMALL_LOG: usize = 10_000;
+/// How many files the megabytes are shared among, to compare one thread with two.
+const MANY_FILES: usize = 100;
 
 fn main() -> ExitCode {
     compare_all().map_or_else(
@@ -72,18 +57,31 @@ fn compare_all() -> io::Result<()> {
     fs::write(&phrases, common::phrases()?.join("\n"))?;
 
     println!("{:28}{:>8}{:>10}{:>8}{:>11}{:>9}", "log", "MB", "seconds", "MB/s", "x ripgrep", "peak MB");
-    for corpus in TYPICAL.iter().chain(&AWKWARD).filter(|corpus| corpus.name.contains(&filter)) {
-        let log = folder.join(corpus.name).with_extension("log");
-        let mut file = BufWriter::new(File::create(&log)?);
-        corpus.write(megabytes * 1_000_000, &mut file)?;
-        file.flush()?;
+    let (size, log) = (megabytes * 1_000_000, folder.join("generated.log"));
+    // The failure stands in the middle of a typical log, and last in an awkward one.
+    let typical = TYPICAL.iter().map(|corpus| (corpus.name, corpus, size / 2, size / 2));
+    let awkward = AWKWARD.iter().map(|corpus| (corpus.name, corpus, size, 0));
+    let logs = typical.chain([("small-log", &TYPICAL[0], SMALL_LOG, 0)]).chain(awkward);
+    for (name, corpus, before, after) in logs.filter(|(name, ..)| name.contains(&filter)) {
+        write(corpus, before, after, &log)?;
         let (row, report) = compare(&binary, &phrases, &log)?;
-        println!("{:28}{row}{}", corpus.name, if report.contains(FAILURE) { "" } else { "  (failure not reported)" });
+        println!("{name:28}{row}{}", if report.contains(FAILURE) { "" } else { "  (failure not reported)" });
     }
     for (name, log) in common::user_logs()?.iter().filter(|(name, _)| name.contains(&filter)) {
         println!("{name:28}{}", compare(&binary, &phrases, log)?.0);
     }
-    Ok(())
+    if "many-files".contains(&filter) {
+        write(&TYPICAL[0], size / MANY_FILES, 0, &log)?;
+        let seconds = |jobs| quickest(Command::new(&binary).args(["--jobs", jobs]).args([&log; MANY_FILES]));
+        println!("many-files: two jobs are {:.2} times as fast as one", seconds("1")?.0 / seconds("2")?.0);
+    }
+    fs::remove_dir_all(folder)
+}
+
+fn write(corpus: &Corpus, before: usize, after: usize, log: &Path) -> io::Result<()> {
+    let mut file = BufWriter::new(File::create(log)?);
+    corpus.write(before, after, &mut file)?;
+    file.flush()
 }
 
 /// The figures for one log, and its report.
@@ -97,7 +95,7 @@ fn compare(binary: &Path, phrases: &Path, log: &Path) -> io::Result<(String, Str
     let (ripgrep, _) = quickest(measured().args(["rg", "--text", "--count", "-F", "-f"]).args([phrases, log]))?;
     let peak_kibibytes: f64 = String::from_utf8_lossy(&output.stderr).trim().parse().map_err(io::Error::other)?;
     let (size, peak) = (fs::metadata(log)?.len() as f64 / 1e6, peak_kibibytes * 1024.0 / 1e6);
-    let row = format!("{size:8.1}{ours:10.3}{:8.0}{:11.2}{peak:9.1}", size / ours, ripgrep / ours);
+    let row = format!("{size:8.2}{ours:10.3}{:8.0}{:11.2}{peak:9.1}", size / ours, ripgrep / ours);
     Ok((row, String::from_utf8_lossy(&output.stdout).into_owned()))
 }
 
@@ -105,12 +103,14 @@ fn compare(binary: &Path, phrases: &Path, log: &Path) -> io::Result<(String, Str
 fn quickest(command: &mut Command) -> io::Result<(f64, Output)> {
     let mut run = || {
         let start = Instant::now();
-        let output = command.output().map_err(|error| io::Error::other(format!("cannot run GNU time: {error}")))?;
+        let output = command.output().map_err(|error| io::Error::other(format!("cannot run {command:?}: {error}")))?;
         // Both programs tell with 0 or 1 whether they found something.
         if !matches!(output.status.code(), Some(0 | 1)) {
             return Err(io::Error::other(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr).trim())));
         }
         Ok((start.elapsed().as_secs_f64(), output))
     };
-    (1..RUNS).try_fold(run()?, |best, _| run().map(|next| if next.0 < best.0 { next } else { best }))
+    let first = run()?;
+    let runs = RUNS.min((PATIENCE / first.0) as usize);
+    (1..runs).try_fold(first, |best, _| run().map(|next| if next.0 < best.0 { next } else { best }))
 }
