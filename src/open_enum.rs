@@ -118,6 +118,15 @@ macro_rules! open_enum {
                 }
             }
 
+            /// Where the variant's name stands in `TAGS`. The fallback's place is after them.
+            pub(crate) fn index(&self) -> usize {
+                enum Index { $($variant),* }
+                match self {
+                    $( Self::$variant { .. } => Index::$variant as usize, )*
+                    Self::Unknown { .. } => Self::TAGS.len(),
+                }
+            }
+
             /// The variant of that JSON name, with no facts.
             pub(crate) fn blank(tag: &str) -> Option<Self> {
                 match tag {

@@ -104,6 +104,8 @@ type Codes = u128;
 struct Tables {
     effects: Vec<Codes>,
     warning_effects: Vec<Codes>,
+    /// All that either table lists as an effect.
+    caused: Codes,
     priority: Vec<usize>,
     no_gpu: Codes,
     lost_peer: Codes,
@@ -129,9 +131,11 @@ fn by_cause(table: &[(&str, &[&str])]) -> Vec<Codes> {
 
 static TABLES: Lazy<Tables> = Lazy::new(|| {
     let row = |code: &&str| CAN_CAUSE.iter().position(|(cause, _)| cause == code).unwrap_or(CAN_CAUSE.len());
+    let (effects, warning_effects) = (by_cause(CAN_CAUSE), by_cause(WARNING_CAN_CAUSE));
     Tables {
-        effects: by_cause(CAN_CAUSE),
-        warning_effects: by_cause(WARNING_CAN_CAUSE),
+        caused: effects.iter().chain(&warning_effects).fold(0, |all, codes| all | codes),
+        effects,
+        warning_effects,
         priority: Diagnosis::TAGS.iter().chain(&[""]).map(row).collect(),
         no_gpu: set(NO_GPU),
         lost_peer: set(LOST_PEER),
@@ -140,14 +144,9 @@ static TABLES: Lazy<Tables> = Lazy::new(|| {
     }
 });
 
-/// The position of a diagnosis's code in the tables.
-pub(super) fn index_of(diagnosis: &Diagnosis) -> usize {
-    position(&diagnosis.tag())
-}
-
 /// Whether it is a reason for which no GPU is used.
 pub(super) fn denies_gpu(diagnosis: &Diagnosis) -> bool {
-    TABLES.no_gpu >> index_of(diagnosis) & 1 == 1
+    TABLES.no_gpu >> diagnosis.index() & 1 == 1
 }
 
 impl Clue {
@@ -171,6 +170,11 @@ impl Clue {
     /// Lower for a cause that is preferred to others that fit.
     pub(super) fn priority(&self) -> usize {
         TABLES.priority[self.code]
+    }
+
+    /// False only for an effect that [`Self::can_cause`] never accepts.
+    pub(super) fn can_be_caused(&self) -> bool {
+        matches!(self.sign.basis, Basis::Guess | Basis::Mute) || self.is_in(TABLES.caused)
     }
 
     /// Whether this kind of fault can lead to that one, wherever the two stand.

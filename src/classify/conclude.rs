@@ -9,12 +9,15 @@ const MAX_CAUSES: usize = 4;
 const MAX_CONSEQUENCES: usize = 5;
 const MAX_CONTEXT: usize = 2;
 
+/// A diagnosis's code, and a hash of its identity if one code can make several findings.
+type Key = (usize, Option<u64>);
+
 /// One root cause in one run.
 #[derive(Clone, Debug)]
 pub(super) struct Conclusion {
     pub(super) diagnosis: Diagnosis,
     /// Equal for conclusions that are one finding.
-    pub(super) key: (usize, Option<String>),
+    pub(super) key: Key,
     pub(super) force: Force,
     pub(super) confidence: Confidence,
     /// The first and last occasion on which it showed, and how many there were.
@@ -29,34 +32,40 @@ pub(super) struct Conclusion {
 }
 
 /// Two exceptions, modules or site rules are two findings. Other diagnoses are one for each code.
-fn key(clue: &Clue) -> (usize, Option<String>) {
+fn key(clue: &Clue) -> Key {
     let diagnosis = &clue.sign.diagnosis;
     let is_distinct = match diagnosis {
         Diagnosis::ModuleMissing { module } => module.is_some(),
         other => matches!(other, Diagnosis::PythonException { .. } | Diagnosis::Custom { .. }),
     };
-    (clue.code, is_distinct.then(|| diagnosis.fingerprint()))
+    (clue.code, is_distinct.then(|| diagnosis.identity_hash()))
 }
 
 /// The conclusions of at least that force.
 pub(super) fn conclude(clues: &[Clue], cudnn_line: Option<&Evidence>, least: Force) -> Vec<Conclusion> {
     let links = Links::new(clues);
     let roots: Vec<usize> = (0..clues.len()).map(|index| links.root(index)).collect();
-    let keys: Vec<_> = clues
+    // An identity is costly, so a run of equal diagnoses shares one.
+    let keys: Vec<Key> = clues
+        .chunk_by(|one, next| one.sign.diagnosis == next.sign.diagnosis)
+        .flat_map(|equal| std::iter::repeat_n(key(&equal[0]), equal.len()))
+        .collect();
+    let groups: Vec<_> = roots
         .iter()
-        .enumerate()
-        .map(|(index, clue)| {
-            (roots[index] == index && clue.sign.basis != Basis::Mute).then(|| (key(clue), clue.is_embedded))
-        })
+        .map(|&root| (clues[root].sign.basis != Basis::Mute).then_some((keys[root], clues[root].is_embedded)))
         .collect();
     let mut conclusions = Vec::new();
     let mut firsts = Vec::new();
-    for (index, group) in keys.iter().enumerate() {
-        let Some((key, _)) = group.as_ref().filter(|_| !keys[..index].contains(group)) else { continue };
-        let members: Vec<&Clue> =
-            clues.iter().zip(&roots).filter(|(_, root)| keys[**root] == *group).map(|(clue, _)| clue).collect();
+    let mut seen = Vec::new();
+    for index in (0..clues.len()).filter(|&index| roots[index] == index) {
+        let Some(group @ (key, _)) = groups[index].filter(|group| !seen.contains(group)) else { continue };
+        seen.push(group);
+        let in_group = || (0..clues.len()).filter(|&member| groups[member] == Some(group));
+        let members: Vec<&Clue> = in_group().map(|member| &clues[member]).collect();
+        let same = in_group().filter(|&member| keys[member].0 == key.0 && (key.1.is_none() || keys[member] == key));
+        let causes = same.map(|member| &clues[member]).filter(|clue| clue.sign.basis != Basis::Mute).collect();
         if let Some(conclusion) =
-            conclusion(key.clone(), &members, cudnn_line).filter(|conclusion| conclusion.force >= least)
+            conclusion(key, &members, causes, cudnn_line).filter(|conclusion| conclusion.force >= least)
         {
             firsts.push(members.iter().filter(|clue| clue.is_fatal()).map(|clue| clue.first).min());
             conclusions.push(conclusion);
@@ -79,19 +88,21 @@ fn put_first_rank_first(conclusions: &mut [Conclusion], firsts: &[Option<u64>]) 
     }
 }
 
-fn conclusion(key: (usize, Option<String>), members: &[&Clue], cudnn_line: Option<&Evidence>) -> Option<Conclusion> {
+/// `causes` are those of the members that have the conclusion's own diagnosis.
+fn conclusion<'a>(
+    key: Key,
+    members: &[&'a Clue],
+    mut causes: Vec<&'a Clue>,
+    cudnn_line: Option<&Evidence>,
+) -> Option<Conclusion> {
     let force = members.iter().map(|clue| clue.force).max()?;
     let strongest = || members.iter().filter(move |clue| clue.force == force);
-    let is_same = |clue: &Clue| {
-        clue.code == key.0 && clue.sign.basis != Basis::Mute && (key.1.is_none() || self::key(clue) == key)
-    };
-    let mut causes: Vec<&Clue> = members.iter().copied().filter(|clue| is_same(clue)).collect();
     // The surest and most serious statement leads, and the others add their facts to it.
     causes.sort_by_key(|clue| std::cmp::Reverse((clue.force, clue.sign.basis == Basis::Stated, clue.sign.confidence)));
     let lead = *causes.first()?;
     let mut diagnosis = lead.sign.diagnosis.clone();
-    causes.iter().for_each(|clue| diagnosis.absorb(&clue.sign.diagnosis));
-    for clue in members {
+    causes.iter().skip(1).for_each(|clue| diagnosis.absorb(&clue.sign.diagnosis));
+    for clue in members.iter().filter(|clue| !std::ptr::eq(**clue, lead)) {
         inherit(&mut diagnosis, clue.sign.diagnosis.clone());
     }
     let is_inferred = lead.force == Force::Hint || (lead.force < force && lead.sign.basis == Basis::Guess);

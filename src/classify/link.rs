@@ -25,9 +25,9 @@ pub(super) struct Links<'a> {
 impl<'a> Links<'a> {
     pub(super) fn new(clues: &'a [Clue]) -> Self {
         let mut links = Self { clues, parents: vec![None; clues.len()] };
-        links.link_where(|cause, effect| cause.can_cause(effect) && is_in_reach(cause, effect));
+        links.link_where(Clue::can_be_caused, |cause, effect| cause.can_cause(effect) && is_in_reach(cause, effect));
         links.join_chains();
-        links.link_where(explains_whatever_it_is);
+        links.link_where(can_follow_anything, explains_whatever_it_is);
         links
     }
 
@@ -40,9 +40,11 @@ impl<'a> Links<'a> {
     }
 
     /// Gives each clue that has no cause yet the best of those that `explains` allows.
-    fn link_where(&mut self, explains: impl Fn(&Clue, &Clue) -> bool) {
+    ///
+    /// `is_open` saves the search for a clue that `explains` would refuse with any cause.
+    fn link_where(&mut self, is_open: impl Fn(&Clue) -> bool, explains: impl Fn(&Clue, &Clue) -> bool) {
         for (index, effect) in self.clues.iter().enumerate() {
-            if self.parents[index].is_some() {
+            if self.parents[index].is_some() || !is_open(effect) {
                 continue;
             }
             let candidates = self.clues.iter().enumerate().filter(|&(other, cause)| {
@@ -62,8 +64,7 @@ impl<'a> Links<'a> {
     fn join_chains(&mut self) {
         let mut chains: Vec<u64> = self.clues.iter().filter_map(|clue| clue.place.chain).collect();
         chains.sort_unstable();
-        chains.dedup();
-        for chain in chains {
+        for chain in chains.chunk_by(u64::eq).filter(|members| members.len() > 1).map(|members| members[0]) {
             let is_member = |index: &usize| self.clues[*index].place.chain == Some(chain);
             let members: Vec<usize> = (0..self.clues.len()).filter(is_member).collect();
             let best = members.iter().copied().max_by_key(|&member| {
@@ -128,6 +129,14 @@ fn is_in_reach(cause: &Clue, effect: &Clue) -> bool {
 /// Whether it breaks an import, which Python may then try again by another route.
 fn is_import(clue: &Clue) -> bool {
     matches!(clue.sign.diagnosis, Diagnosis::NumpyVersionMismatch { .. })
+}
+
+/// False only for an effect that [`explains_whatever_it_is`] never accepts.
+fn can_follow_anything(effect: &Clue) -> bool {
+    effect.sign.basis != Basis::Program
+        || effect.is_lost_peer()
+        || is_of_class(effect, BROKEN_CONNECTIONS)
+        || is_of_class(effect, HALF_LOADED_MODULE)
 }
 
 /// Whether the effect is of a kind that any failure can lead to, and the cause stands where it can.

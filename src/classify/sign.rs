@@ -107,7 +107,7 @@ pub(super) struct Clue {
 impl Clue {
     pub(super) fn new(sign: Sign, force: Force, place: Place, position: u64, event: Event) -> Self {
         Self {
-            code: super::causes::index_of(&sign.diagnosis),
+            code: sign.diagnosis.index(),
             sign,
             force,
             place,
@@ -132,7 +132,7 @@ impl Clue {
     }
 
     pub(super) fn rediagnose(&mut self, diagnosis: Diagnosis) {
-        self.code = super::causes::index_of(&diagnosis);
+        self.code = diagnosis.index();
         self.sign.diagnosis = diagnosis;
     }
 

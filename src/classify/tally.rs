@@ -1,5 +1,7 @@
 //! Counts what is no finding: notices, unknown errors and warnings about the input.
 
+use std::hash::{DefaultHasher, Hasher};
+
 use crate::{
     Code, Component, Effect, Event, EventKind, Notice, Origin, Report, Rules, Severity, Unrecognized, Warning,
 };
@@ -10,8 +12,8 @@ const MAX_ENTRIES: usize = 100;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
     notices: Vec<Notice>,
-    /// Each with its text less the digits, by which repeats are known.
-    unrecognized: Vec<(String, Unrecognized)>,
+    /// Each with a hash of its text less the digits, by which repeats are known.
+    unrecognized: Vec<(u64, Unrecognized)>,
     dropped: u64,
     warnings: Vec<Warning>,
 }
@@ -60,7 +62,9 @@ impl Tally {
 
     /// Lists an error line that leads to no diagnosis.
     pub(super) fn count_unrecognized(&mut self, event: &Event) {
-        let shape: String = event.text.chars().filter(|character| !character.is_ascii_digit()).collect();
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&event.text.bytes().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<_>>());
+        let shape = hasher.finish();
         if let Some((_, known)) = self.unrecognized.iter_mut().find(|(known, _)| *known == shape) {
             known.count += 1;
             return;

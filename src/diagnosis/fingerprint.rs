@@ -3,7 +3,7 @@
 //! Users store fingerprints. A change here that alters one needs a new [`SCHEME`].
 
 use once_cell::sync::Lazy;
-use regex::{Captures, Regex};
+use regex::Regex;
 
 use super::Diagnosis;
 use crate::event::file_name;
@@ -19,8 +19,12 @@ const QUOTES: [char; 2] = ['\'', '"'];
 impl Diagnosis {
     /// The scheme's version, then a hash of the code and of the facts that identify the fault.
     pub(crate) fn fingerprint(&self) -> String {
-        let identity = format!("{}\0{}", self.tag(), self.identity().to_lowercase());
-        format!("{SCHEME}:{:016x}", fnv1a(identity.as_bytes()))
+        format!("{SCHEME}:{:016x}", self.identity_hash())
+    }
+
+    /// The number in the fingerprint.
+    pub(crate) fn identity_hash(&self) -> u64 {
+        fnv1a([&self.tag(), "\0", &self.identity().to_lowercase()].concat().as_bytes())
     }
 
     /// Only facts that stand in the deciding message itself count: an excerpt may lack any other line.
@@ -61,7 +65,7 @@ impl Diagnosis {
                 format!("{class} {}", key.trim_matches(QUOTES))
             }
             Self::PythonException { exception_type, message } => {
-                format!("{} {}", exception_type.as_deref().unwrap_or_default(), fact(message, normalize))
+                [exception_type.as_deref().unwrap_or_default(), &fact(message, normalize)].join(" ")
             }
             _ => String::new(),
         }
@@ -128,11 +132,19 @@ static VARYING: Lazy<Option<Regex>> = Lazy::new(|| {
 fn normalize(message: &str) -> String {
     let Some(varying) = VARYING.as_ref() else { return String::new() };
     let sentence = message.split(". ").next().and_then(|start| start.lines().next()).unwrap_or_default();
-    let masked = varying.replace_all(sentence, |found: &Captures<'_>| match found.name("kept") {
-        // `'dense_3'` is a layer that Keras numbered.
-        Some(name) => op_name(name.as_str().trim_matches(QUOTES)),
-        None => " # ".to_owned(),
-    });
+    let (mut masked, mut done) = (String::new(), 0);
+    for found in varying.find_iter(sentence) {
+        masked += &sentence[done..found.start()];
+        done = found.end();
+        // Captures are slow, and most matches are numbers.
+        let is_number = found.as_str().starts_with(|first: char| first.is_ascii_digit());
+        match (!is_number).then(|| varying.captures_at(sentence, found.start())?.name("kept")).flatten() {
+            // `'dense_3'` is a layer that Keras numbered.
+            Some(name) => masked += &op_name(name.as_str().trim_matches(QUOTES)),
+            None => masked += " # ",
+        }
+    }
+    masked += &sentence[done..];
     let mut words: Vec<_> = masked.split(|letter: char| !letter.is_alphanumeric() && letter != '#').collect();
     words.retain(|word| !word.is_empty());
     words.dedup_by(|next, previous| *next == "#" && *previous == "#");

@@ -111,5 +111,5 @@ fn starts_with(name: &[u8], start: &str) -> bool {
 
 /// The last part of a POSIX or Windows path.
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    memchr::memrchr2(b'/', b'\\', path.as_bytes()).and_then(|slash| path.get(slash + 1..)).unwrap_or(path)
 }

@@ -49,9 +49,15 @@ impl OffsetMap {
     /// The smallest range of the old text that holds the source of `range`, which is not empty.
     pub(super) fn back(&self, range: Range<usize>) -> Range<usize> {
         let index = |offset: usize| self.runs.partition_point(|run| run.start <= offset).saturating_sub(1);
-        let runs = self.runs.get(index(range.start)..=index(range.end.saturating_sub(1))).unwrap_or_default();
+        let first = index(range.start);
+        let is_in_one_run = self.runs.get(first + 1).is_none_or(|next| range.end <= next.start);
+        let runs = self.runs.get(first..=if is_in_one_run { first } else { index(range.end - 1) }).unwrap_or_default();
         let source = |run: &Run| {
             let (new, old) = run.part;
+            if run.part == (1, 1) {
+                let moved = |offset: usize| (run.from.start + offset.saturating_sub(run.start)).min(run.from.end);
+                return moved(range.start)..moved(range.end);
+            }
             let moved = |parts: usize| (run.from.start + parts * old).min(run.from.end);
             moved(range.start.saturating_sub(run.start) / new)..moved(range.end.saturating_sub(run.start).div_ceil(new))
         };

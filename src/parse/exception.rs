@@ -12,7 +12,7 @@ use once_cell::sync::Lazy;
 use super::found::Found;
 use super::grammar::Subject;
 use super::prose::without_glued_prose;
-use super::text::{line_after, line_before, slice};
+use super::text::{after_last, line_after, line_before, slice};
 use super::traceback::{MAX_SOURCE_LINE, follows_frames, is_class_character};
 use super::values::{Parsed, fraction};
 use crate::{Effect, EventKind, Topic};
@@ -59,21 +59,27 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     // A progress bar's last number may be glued to the front.
     let stem = stem.trim_start_matches(|character: char| character.is_ascii_digit() || character == '.');
     let start = ending - stem.len();
-    let class = slice(text, start..end).replace('\n', "");
+    let mut class = slice(text, start..end).to_owned();
+    if class.contains('\n') {
+        class.retain(|character| character != '\n');
+    }
     let name = class.rsplit('.').next()?;
     let is_capitalized = name.trim_start_matches('_').starts_with(char::is_uppercase)
         && ["Error", "Exception", "KeyboardInterrupt"].iter().any(|ending| name.ends_with(ending))
         && name != "Error";
     let is_lower_cased = name == "keyboardinterrupt"
         || name.strip_suffix("error").is_some_and(|stem| KNOWN_STEMS.split(' ').any(|known| known == stem));
+    if !(is_capitalized || is_lower_cased) {
+        return None;
+    }
     let lead = line_before(text, start, MAX_CLASS).trim_end();
-    let statement = if lead.rsplit_once("except ").is_some_and(|(_, classes)| !classes.contains(':')) {
+    let statement = if after_last(lead, "except ").is_some_and(|classes| !classes.contains(':')) {
         "except"
     } else {
         lead.rsplit(' ').next()?
     };
     let is_code = matches!(statement, "except" | "raise" | "class") || lead.ends_with('(');
-    if !(is_capitalized || is_lower_cased) || is_code || class.contains(' ') || line_before(text, start, 2) == "::" {
+    if is_code || class.contains(' ') || line_before(text, start, 2) == "::" {
         return None;
     }
     let after = line_after(text, end, MAX_MESSAGE);
@@ -94,7 +100,7 @@ fn empty_device_list(text: &str, exception: &Found) -> Option<Found> {
     const MESSAGE: &str = "list index out of range";
     let head = &exception.range;
     let after = slice(text, head.end..head.end + 2 * MESSAGE.len());
-    let start = head.end + after.find(MESSAGE)?;
+    let start = head.end + after.contains(MESSAGE).then(|| after.find(MESSAGE))??;
     let frames = slice(text, head.start.saturating_sub(2 * MAX_SOURCE_LINE)..head.start);
     // IPython shows lines around the one that failed; Python ends with it, or with carets under it.
     let statement = frames.rsplit_once("-> ").map_or_else(
@@ -139,12 +145,12 @@ pub(super) fn unusual_exception(text: &str, start: usize, line: &str) -> Option<
     if !(has_colon || rest.is_empty()) || !class.starts_with(char::is_alphabetic) || class.ends_with('.') {
         return None;
     }
-    let (module, name) = class.rsplit_once('.').unwrap_or(("", class));
-    let is_camel_case = name.contains(char::is_lowercase) && name.bytes().filter(u8::is_ascii_uppercase).count() > 1;
+    let (module, name) = class.rsplit_once(['.']).unwrap_or(("", class));
+    let is_camel_case = name.bytes().filter(u8::is_ascii_uppercase).count() > 1 && name.contains(char::is_lowercase);
     // Loggers have dotted names too, so without frames only a class that sounds bad is believed.
     let sounds_bad =
-        ["Invalid", "Broken", "Bad", "Timeout", "Failed", "Failure"].iter().any(|word| name.contains(word));
-    let is_exception = (has_colon && sounds_bad && !module.is_empty())
+        || ["Invalid", "Broken", "Bad", "Timeout", "Failed", "Failure"].iter().any(|word| name.contains(word));
+    let is_exception = (has_colon && !module.is_empty() && sounds_bad())
         || ((is_camel_case || !module.is_empty()) && follows_frames(text, start));
     is_exception.then(|| exception(text, start..start + class.len() + usize::from(has_colon), class.to_owned()))
 }

@@ -13,10 +13,26 @@ const MAX_LEAD: usize = 160;
 const USUAL_LENGTH: usize = 400;
 const MAX_LENGTH: usize = 1200;
 
+/// Gives each of a message's matches its excerpt.
+pub(super) fn choose_excerpts(text: &str, is_flattened: bool, mut matches: &mut [Found]) {
+    let mut previous_end = 0;
+    while let [found, later @ ..] = matches {
+        let next = later.iter().take(8).find(|next| begins_new_output(next));
+        let earliest = if begins_new_output(found) { previous_end } else { 0 };
+        found.shown = excerpt(text, found, is_flattened, earliest..next.map_or(usize::MAX, |next| next.range.start));
+        previous_end = found.range.end;
+        matches = later;
+    }
+}
+
+fn begins_new_output(found: &Found) -> bool {
+    found.is_python() || matches!(found.kind, EventKind::Exit { .. })
+}
+
 /// The match with as much of its line as is the same message.
 ///
 /// `bounds` keeps out the other output that shares the line in text that has lost its line breaks.
-pub(super) fn excerpt(text: &str, found: &Found, is_flattened: bool, bounds: Range<usize>) -> Range<usize> {
+fn excerpt(text: &str, found: &Found, is_flattened: bool, bounds: Range<usize>) -> Range<usize> {
     let Range { start, end } = found.range;
     let end = end.min(start + MAX_LENGTH);
     if found.origin == Origin::Embedded || matches!(found.kind, EventKind::System { .. }) {

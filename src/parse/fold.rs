@@ -19,7 +19,9 @@ const FOLD: [u8; 256] = {
 
 /// The folded form of a literal.
 pub(super) fn fold(text: &str) -> Vec<u8> {
-    text.bytes().map(|byte| FOLD[usize::from(byte)]).filter(|&byte| byte != 0).collect()
+    let mut folded: Vec<u8> = text.bytes().map(|byte| FOLD[usize::from(byte)]).collect();
+    folded.retain(|&byte| byte != 0);
+    folded
 }
 
 /// Folded text that knows the way back. Its buffers are reused from one message to the next.

@@ -9,6 +9,8 @@ use crate::{Effect, EventKind, Origin, Severity, Topic};
 pub(super) struct Found {
     /// Where it stands in the message.
     pub(super) range: Range<usize>,
+    /// The text that its event shows, once it has been accepted.
+    pub(super) shown: Range<usize>,
     pub(super) kind: EventKind,
     pub(super) effect: Effect,
     pub(super) standing: Standing,
@@ -33,7 +35,16 @@ pub(super) enum Standing {
 
 impl Found {
     pub(super) fn new(range: Range<usize>, kind: EventKind, effect: Effect) -> Self {
-        Self { range, kind, effect, standing: Standing::Anywhere, origin: Origin::Bare, level: None, order: 0 }
+        Self {
+            range,
+            shown: 0..0,
+            kind,
+            effect,
+            standing: Standing::Anywhere,
+            origin: Origin::Bare,
+            level: None,
+            order: 0,
+        }
     }
 
     /// A complaint that gives no facts.

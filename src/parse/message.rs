@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Record;
 use super::prefix::find_prefix;
 use super::text::slice;
+use crate::Severity;
 use crate::input::Passage;
 
 /// A log prefix and all text up to the next one, or the text before the first.
@@ -20,7 +21,25 @@ pub(super) struct Message<'a> {
     pub(super) is_flattened: bool,
 }
 
+/// All but its text that decides what a message says.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Heading {
+    pub(super) has_prefix: bool,
+    pub(super) severity: Option<Severity>,
+    pub(super) is_native: bool,
+    pub(super) is_flattened: bool,
+}
+
 impl Message<'_> {
+    pub(super) fn heading(&self) -> Heading {
+        Heading {
+            has_prefix: self.prefix.is_some(),
+            severity: self.prefix.and_then(|prefix| prefix.severity),
+            is_native: self.is_native(),
+            is_flattened: self.is_flattened,
+        }
+    }
+
     /// Whether native code logged it.
     pub(super) fn is_native(&self) -> bool {
         self.prefix.and_then(|prefix| prefix.file).is_some_and(|file| file.ends_with(".cc"))

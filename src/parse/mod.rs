@@ -8,6 +8,7 @@ mod excerpt;
 mod fold;
 mod found;
 mod grammar;
+mod memo;
 mod message;
 mod own_reports;
 mod passage;
@@ -88,7 +89,7 @@ impl Parser {
     }
 }
 
-/// Reads windows. It keeps nothing from one to the next but buffers.
+/// Reads windows. It keeps nothing from one to the next that could change an event.
 #[derive(Clone, Debug, Default)]
 struct WindowReader {
     options: Options,
@@ -106,7 +107,8 @@ impl WindowReader {
         self.select(&window);
         for range in &self.selected {
             self.passage.clean(window.bytes.get(range.clone()).unwrap_or_default(), self.options.encoding);
-            let reader = PassageReader { passage: &self.passage, window: &mut window, base: range.start, emit };
+            let reader =
+                PassageReader { passage: &self.passage, window: &mut window, base: range.start, emit, line: 0 };
             reader.read(&mut self.recognizer, &self.options.rules);
         }
     }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::excerpt::excerpt;
 use super::found::Found;
 use super::message::{Message, messages};
 use super::own_reports::{is_within, own_reports};
@@ -22,6 +21,8 @@ pub(super) struct PassageReader<'a, 'w> {
     /// Where the passage's raw text starts in the window.
     pub(super) base: usize,
     pub(super) emit: &'a mut dyn FnMut(Event),
+    /// The index of the last event's line. The next is seldom far from it.
+    pub(super) line: usize,
 }
 
 /// A search for training output that is under way.
@@ -48,23 +49,16 @@ impl PassageReader<'_, '_> {
         let quoted = own_reports(text);
         for (index, message) in messages.iter().enumerate() {
             let body = slice(text, message.body.clone());
-            recognizer.recognize(body, message, rules, &mut accepted);
+            recognizer.recognize(body, message.heading(), rules, &mut accepted);
             if !quoted.is_empty() {
                 accepted.retain(|found| !is_within(&quoted, message.body.start + found.range.start));
             }
             self.emit_prefix_facts(message, is_silent && accepted.is_empty());
             is_silent &= accepted.is_empty() && !message.is_native();
-            let mut matches = accepted.drain(..);
-            let mut previous_end = 0;
-            while let Some(mut found) = matches.next() {
+            for mut found in accepted.drain(..) {
                 let start = message.body.start + found.range.start;
                 self.look_for_progress(&mut watch, start);
-                let next = matches.as_slice().iter().take(8).find(|next| begins_new_output(next));
-                let earliest = if begins_new_output(&found) { previous_end } else { 0 };
-                let bounds = earliest..next.map_or(usize::MAX, |next| next.range.start);
-                previous_end = found.range.end;
-                let shown = excerpt(body, &found, message.is_flattened, bounds);
-                let mut shown = message.body.start + shown.start..message.body.start + shown.end;
+                let mut shown = message.body.start + found.shown.start..message.body.start + found.shown.end;
                 if let EventKind::SearchPath { directories } = &mut found.kind {
                     let first = message.body.start + found.range.end..message.body.end;
                     let later = messages[index + 1..].iter().map(|message| message.body.clone());
@@ -136,7 +130,9 @@ impl PassageReader<'_, '_> {
             return;
         }
         let lines = self.passage.lines();
-        let line = lines.get(lines.partition_point(|line| line.end < start));
+        self.line += lines[self.line..].iter().take_while(|line| line.end < start).count();
+        self.line -= lines[..self.line].iter().rev().take_while(|line| line.end >= start).count();
+        let line = lines.get(self.line);
         let prefix = message.and_then(|message| message.prefix).filter(|_| found.origin == Origin::Logged);
         (self.emit)(Event {
             kind: found.kind,
@@ -152,10 +148,6 @@ impl PassageReader<'_, '_> {
             source: None,
         });
     }
-}
-
-fn begins_new_output(found: &Found) -> bool {
-    found.is_python() || matches!(found.kind, EventKind::Exit { .. })
 }
 
 /// Whether it matters that training goes on after this.

@@ -1,14 +1,27 @@
 //! Tells program output from a person's sentence that quotes it.
 
-use super::text::line_before;
+use once_cell::sync::Lazy;
+
+use super::text::{after_last, line_before};
 
 /// How much of the line before a message is looked at.
 const LEAD: usize = 90;
 
-/// Words that people write in questions and programs do not print.
+/// Words that people write in questions and programs do not print. None may be over eight bytes.
 const PERSONAL_WORDS: &str = "i i'm i've my me we our anyone someone getting says saying said means \
     ich wir mein meine der das mit und nicht eu meu minha que uma erro estoy tengo pero cuando el je j'ai mon une \
     avec mais erreur ho errore sto mam mi bir hata saya ik een";
+
+static PACKED_WORDS: Lazy<Vec<u64>> = Lazy::new(|| {
+    let mut words: Vec<_> = PERSONAL_WORDS.split(' ').filter_map(packed).collect();
+    words.sort_unstable();
+    words
+});
+
+/// A word of up to eight bytes, in lower case, as a number.
+fn packed(word: &str) -> Option<u64> {
+    (word.len() <= 8).then(|| word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte.to_ascii_lowercase())))
+}
 
 /// Whether the message that starts at `at` stands in the middle of a sentence.
 ///
@@ -19,8 +32,8 @@ pub(super) fn is_mid_sentence(text: &str, from: usize, at: usize) -> bool {
     if unquoted.is_empty() || unquoted.ends_with([':', '：', '.', '。', '!', '！', '?', '？', ']', '】']) {
         return false;
     }
-    let sentence = unquoted.rsplit_once(": ").map_or(unquoted, |(_, sentence)| sentence);
-    sentence.split(' ').any(is_prose_word)
+    let sentence = after_last(unquoted, ": ").unwrap_or(unquoted);
+    sentence.split([' ']).any(is_prose_word)
 }
 
 /// Whether the text ends with a word and then the opening of a quotation.
@@ -33,7 +46,7 @@ pub(super) fn is_inside_quotes(lead: &str) -> bool {
 fn is_prose_word(word: &str) -> bool {
     if word.is_ascii() {
         let word = word.trim_end_matches(',');
-        return PERSONAL_WORDS.split(' ').any(|personal| personal.eq_ignore_ascii_case(word));
+        return packed(word).is_some_and(|word| PACKED_WORDS.binary_search(&word).is_ok());
     }
     // A user's name in a path is not prose, and neither is a progress bar.
     !word.contains(['/', '\\']) && word.chars().any(|letter| letter.is_alphabetic() && !letter.is_ascii())
@@ -49,6 +62,9 @@ pub(super) fn length_before_prose(rest: &str) -> usize {
 /// A message without the prose that is glued to its English words. A localized one is left whole.
 pub(super) fn without_glued_prose(message: &str) -> &str {
     let english = &message[..length_before_prose(message)];
+    if english.len() == message.len() {
+        return message;
+    }
     let is_cut_short = english.trim_end().ends_with([':', ']', '\'', '"']) || english.contains(['/', '\\']);
-    if english.split_whitespace().count() < 3 || is_cut_short { message } else { english }
+    if english.split_whitespace().nth(2).is_none() || is_cut_short { message } else { english }
 }

@@ -1,9 +1,11 @@
 //! Runs every recogniser over one message.
 
+use super::excerpt::choose_excerpts;
 use super::fold::Folded;
 use super::found::Found;
 use super::grammar::{GRAMMAR, Subject};
-use super::message::Message;
+use super::memo::Memo;
+use super::message::Heading;
 use super::settle::settle;
 use super::text::line_after;
 use super::{exception, paths, shell, traceback, training};
@@ -14,31 +16,46 @@ use crate::{Effect, EventKind, Origin, Rules, Severity};
 pub(super) struct Recognizer {
     folded: Folded,
     candidates: Vec<Found>,
+    memo: Memo,
 }
 
 impl Recognizer {
-    /// Replaces `accepted` by the matches in `text`, the body of `message`, in order.
-    pub(super) fn recognize(&mut self, text: &str, message: &Message<'_>, rules: &Rules, accepted: &mut Vec<Found>) {
-        self.folded.fill(text);
-        let (subject, candidates) = (Subject { text, folded: &self.folded }, &mut self.candidates);
-        GRAMMAR.find_all(subject, candidates);
-        exception::find_exceptions(subject, candidates);
-        candidates.extend(exception::eager_op(text));
-        shell::find_signals(text, candidates);
-        paths::find_systems(text, candidates);
-        candidates.extend(training::non_finite_loss(subject));
-        for (start, line) in lines(text) {
-            candidates.extend(shell::signal_ending_line(start, line));
-            if start > 0 || message.prefix.is_none() {
-                candidates.extend(exception::unusual_exception(text, start, line));
-            }
-        }
+    /// Replaces `accepted` by the matches in `text`, the body of a message, in order.
+    ///
+    /// The rules must be the same in every call.
+    pub(super) fn recognize(&mut self, text: &str, heading: Heading, rules: &Rules, accepted: &mut Vec<Found>) {
         accepted.clear();
-        settle(text, message, candidates, accepted);
-        if !rules.is_empty() {
-            apply_site_rules(text, rules, accepted);
+        let Self { folded, candidates, memo } = self;
+        memo.recall(text, heading, accepted, |accepted| {
+            folded.fill(text);
+            find_candidates(Subject { text, folded }, heading, candidates);
+            settle(text, heading, candidates, accepted);
+            if !rules.is_empty() {
+                apply_site_rules(text, rules, accepted);
+            }
+            add_unrecognized(text, heading, accepted);
+            choose_excerpts(text, heading.is_flattened, accepted);
+        });
+    }
+}
+
+fn find_candidates(subject: Subject<'_>, heading: Heading, candidates: &mut Vec<Found>) {
+    let text = subject.text;
+    GRAMMAR.find_all(subject, candidates);
+    exception::find_exceptions(subject, candidates);
+    candidates.extend(exception::eager_op(text));
+    shell::find_signals(text, candidates);
+    paths::find_systems(text, candidates);
+    candidates.extend(training::non_finite_loss(subject));
+    for (start, line) in lines(text) {
+        if let Some(signal) = shell::signal_ending_line(start, line) {
+            candidates.push(signal);
         }
-        add_unrecognized(text, message, accepted);
+        if (start > 0 || !heading.has_prefix)
+            && let Some(found) = exception::unusual_exception(text, start, line)
+        {
+            candidates.push(found);
+        }
     }
 }
 
@@ -67,9 +84,8 @@ fn apply_site_rules(text: &str, rules: &Rules, accepted: &mut Vec<Found>) {
 }
 
 /// Adds an event for an error line that nothing explains, so that it is never hidden.
-fn add_unrecognized(text: &str, message: &Message<'_>, accepted: &mut Vec<Found>) {
-    let Some(severity) = message.prefix.and_then(|prefix| prefix.severity).filter(|&level| level >= Severity::Error)
-    else {
+fn add_unrecognized(text: &str, heading: Heading, accepted: &mut Vec<Found>) {
+    let Some(severity) = heading.severity.filter(|&level| level >= Severity::Error) else {
         return;
     };
     let start = text.len() - text.trim_start().len();

@@ -1,7 +1,7 @@
 //! Decides which of a message's matches stand, and how each one stood.
 
 use super::found::{Found, Standing};
-use super::message::Message;
+use super::message::Heading;
 use super::prose::{is_inside_quotes, is_mid_sentence};
 use super::status::status_code;
 use super::text::{line_after, line_before, slice};
@@ -26,7 +26,7 @@ const FLATTENED_PREFIX_REACH: usize = 600;
 /// What has been accepted so far in one message.
 struct Settler<'a> {
     text: &'a str,
-    message: &'a Message<'a>,
+    heading: Heading,
     first_line_end: usize,
     /// The end of the last match that swallows what lies inside it.
     covered: usize,
@@ -37,12 +37,12 @@ struct Settler<'a> {
 }
 
 /// Moves the matches that stand from `candidates` to `accepted`, in order and with their origins.
-pub(super) fn settle(text: &str, message: &Message<'_>, candidates: &mut Vec<Found>, accepted: &mut Vec<Found>) {
+pub(super) fn settle(text: &str, heading: Heading, candidates: &mut Vec<Found>, accepted: &mut Vec<Found>) {
     candidates.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end), found.order));
     let start = text.len() - text.trim_start().len();
     let first_line_end = start + line_after(text, start, text.len()).len();
     let mut settler =
-        Settler { text, message, first_line_end, covered: 0, previous: None, last_exception: None, has_python: false };
+        Settler { text, heading, first_line_end, covered: 0, previous: None, last_exception: None, has_python: false };
     for found in candidates.drain(..) {
         settler.consider(found, accepted);
     }
@@ -68,17 +68,19 @@ impl Settler<'_> {
         if !self.may_stand(&found) {
             return;
         }
-        if found.origin == Origin::Logged && self.severity() == Some(Severity::Fatal) && found.effect == Effect::Fails {
+        if found.origin == Origin::Logged
+            && self.heading.severity == Some(Severity::Fatal)
+            && found.effect == Effect::Fails
+        {
             found.effect = Effect::Ends;
         }
         if let EventKind::Traceback { may_be_caught, chained: None } = &mut found.kind {
-            let is_logged = self.severity() == Some(Severity::Error)
-                && !self.message.is_native()
+            let is_logged = self.heading.severity == Some(Severity::Error)
+                && !self.heading.is_native
                 && is_next_line(self.text, self.first_line_end, found.range.start);
             *may_be_caught = (is_logged || starts_below_top_level(self.text, found.range.end)).then_some(true);
         }
-        let has_own_line =
-            !self.message.is_flattened || (self.message.prefix.is_none() && found.range.start < LEVEL_REACH);
+        let has_own_line = !self.heading.is_flattened || (!self.heading.has_prefix && found.range.start < LEVEL_REACH);
         if found.origin == Origin::Bare && has_own_line && !self.follows_exception(found.range.start) {
             found.level = level_word(self.text, found.range.start);
         }
@@ -98,10 +100,6 @@ impl Settler<'_> {
 
     fn follows_exception(&self, at: usize) -> bool {
         self.last_exception.is_some_and(|end| at < end + EXCEPTION_REACH)
-    }
-
-    fn severity(&self) -> Option<Severity> {
-        self.message.prefix.and_then(|prefix| prefix.severity)
     }
 
     /// Whether a match is only a part of the one before.
@@ -143,19 +141,18 @@ impl Settler<'_> {
 
     fn belongs_to_prefix(&self, found: &Found, previous: Option<&Found>) -> bool {
         let start = found.range.start;
-        if self.message.prefix.is_none() || start >= self.first_line_end || matches!(found.kind, EventKind::Exit { .. })
-        {
+        if !self.heading.has_prefix || start >= self.first_line_end || matches!(found.kind, EventKind::Exit { .. }) {
             return false;
         }
         let lead = slice(self.text, 0..start).trim_end();
         let is_adjacent = previous.is_none_or(|previous| start < previous.range.end + CONTINUATION_REACH);
         let continues_prefix = lead.is_empty() || (lead.ends_with(':') && is_adjacent);
-        if self.message.is_flattened {
-            let is_loud = self.severity() > Some(Severity::Info) && !found.is_python();
+        if self.heading.is_flattened {
+            let is_loud = self.heading.severity > Some(Severity::Info) && !found.is_python();
             return !self.has_python && start < FLATTENED_PREFIX_REACH && (continues_prefix || is_loud);
         }
         // Output without a prefix is often glued to a routine line.
-        previous.is_none() || continues_prefix || (self.severity() > Some(Severity::Info) && !found.is_python())
+        previous.is_none() || continues_prefix || (self.heading.severity > Some(Severity::Info) && !found.is_python())
     }
 
     fn may_stand(&self, found: &Found) -> bool {
@@ -174,7 +171,7 @@ impl Settler<'_> {
             }
             Standing::InError => match found.origin {
                 Origin::Embedded => false,
-                Origin::Logged => self.severity() > Some(Severity::Info),
+                Origin::Logged => self.heading.severity > Some(Severity::Info),
                 _ if self.follows_exception(start) => true,
                 _ => {
                     let ends_in_colon = slice(self.text, found.range.clone()).ends_with(':');

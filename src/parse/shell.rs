@@ -9,7 +9,7 @@ use nom::sequence::delimited;
 use once_cell::sync::Lazy;
 
 use super::found::Found;
-use super::text::{line_after, line_before};
+use super::text::line_after;
 use super::translations::translations;
 use super::values::Parsed;
 use crate::{Effect, EventKind, Exit};
@@ -50,6 +50,9 @@ const CORE_DUMPED: &str = "(core dumped)";
 struct Words {
     /// Longest first, because one translation can begin another.
     signals: Vec<(&'static str, i32)>,
+    /// The same in groups, by the lower case of their first and of their last byte.
+    by_first: Vec<Vec<(&'static str, i32)>>,
+    by_last: Vec<Vec<(&'static str, i32)>>,
     core_dumped: Vec<&'static str>,
     /// Which pairs of bytes a word can end in, to turn most lines away at once.
     endings: Vec<bool>,
@@ -60,6 +63,10 @@ fn ending(text: &str) -> Option<usize> {
     Some(usize::from(before) << 8 | usize::from(last))
 }
 
+fn group(byte: Option<&u8>) -> usize {
+    byte.map_or(0, u8::to_ascii_lowercase).into()
+}
+
 static WORDS: Lazy<Words> = Lazy::new(|| {
     let in_every_language = |english| std::iter::once(english).chain(translations(english));
     let with_signal = |&(english, signal)| in_every_language(english).map(move |word| (word, signal));
@@ -67,7 +74,18 @@ static WORDS: Lazy<Words> = Lazy::new(|| {
     signals.sort_by_key(|(word, _)| std::cmp::Reverse(word.len()));
     let mut endings = vec![false; 1 << 16];
     signals.iter().filter_map(|(word, _)| ending(word)).for_each(|pair| endings[pair] = true);
-    Words { signals, core_dumped: in_every_language(CORE_DUMPED).collect(), endings }
+    let grouped = |end: fn(&[u8]) -> Option<&u8>| {
+        let mut groups = vec![Vec::new(); 256];
+        signals.iter().for_each(|&signal| groups[group(end(signal.0.as_bytes()))].push(signal));
+        groups
+    };
+    Words {
+        by_first: grouped(<[u8]>::first),
+        by_last: grouped(<[u8]>::last),
+        signals,
+        core_dumped: in_every_language(CORE_DUMPED).collect(),
+        endings,
+    }
 });
 
 /// What the raw scan must look for. A short word needs its neighbours to be long enough.
@@ -94,11 +112,13 @@ fn signal_event(range: std::ops::Range<usize>, signal: Option<i32>) -> Found {
 /// The signal word that `text` ends with, in any ASCII case.
 fn word_at_end(text: &str) -> Option<(&'static str, i32)> {
     WORDS.endings.get(ending(text)?).filter(|&&is_possible| is_possible)?;
-    let ends_with = |word: &str| {
-        let tail = text.len().checked_sub(word.len()).and_then(|start| text.get(start..));
-        tail.is_some_and(|tail| tail.eq_ignore_ascii_case(word))
-    };
-    WORDS.signals.iter().copied().find(|(word, _)| ends_with(word))
+    let ends_with = |word: &str| word.len() <= text.len() && agree(word.bytes().rev(), text.bytes().rev());
+    WORDS.by_last[group(text.as_bytes().last())].iter().copied().find(|(word, _)| ends_with(word))
+}
+
+/// Whether the bytes are the same in any ASCII case, as far as both go. Most words differ at once.
+fn agree(word: impl Iterator<Item = u8>, text: impl Iterator<Item = u8>) -> bool {
+    word.zip(text).all(|(one, other)| one.eq_ignore_ascii_case(&other))
 }
 
 /// A signal word that ends the line which starts at `start`, with nothing but output before it.
@@ -136,12 +156,15 @@ fn after_process_id(text: &str, at: usize) -> Option<Found> {
     let after = text.get(at..)?;
     let follows_line_number =
         text.as_bytes().get(at.checked_sub(2)?).is_some_and(|byte| byte.is_ascii_digit() || !byte.is_ascii());
-    let rest = match process_id(after) {
-        Ok((rest, _)) if follows_line_number => rest,
-        _ => after.strip_prefix(' ').filter(|_| line_before(text, at, 4) == "zsh:")?,
+    let rest = match follows_line_number.then(|| process_id(after)) {
+        Some(Ok((rest, _))) => rest,
+        _ => after.strip_prefix(' ').filter(|_| text[..at].ends_with("zsh:"))?,
     };
-    let starts_with = |word: &str| rest.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
-    let &(word, signal) = WORDS.signals.iter().chain(&[("abort", 6)]).find(|(word, _)| starts_with(word))?;
+    let starts_with = |word: &str| word.len() <= rest.len() && agree(word.bytes(), rest.bytes());
+    let &(word, signal) = WORDS.by_first[group(rest.as_bytes().first())]
+        .iter()
+        .chain(&[("abort", 6)])
+        .find(|(word, _)| starts_with(word))?;
     let start = text.len() - rest.len();
     let is_whole = !rest[word.len()..].starts_with(char::is_alphabetic);
     is_whole.then(|| signal_event(start..start + word.len(), Some(signal)))

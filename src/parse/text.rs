@@ -29,6 +29,11 @@ pub(super) fn line_after(text: &str, at: usize, limit: usize) -> &str {
     memchr::memchr(b'\n', after.as_bytes()).map_or(after, |newline| &after[..newline])
 }
 
+/// What follows the last `mark`. Asking first whether there is one spares setting up a backward search.
+pub(super) fn after_last<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
+    text.contains(mark).then(|| text.rsplit_once(mark).map(|(_, after)| after)).flatten()
+}
+
 /// The text on one line, with each line break and the spaces around it as one space.
 pub(super) fn one_line(text: &str) -> String {
     if memchr::memchr(b'\n', text.as_bytes()).is_none() {

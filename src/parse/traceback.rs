@@ -7,7 +7,7 @@ use nom::character::complete::{char, digit1, one_of, space0, space1, u32 as numb
 use nom::combinator::{eof, opt, recognize, value};
 use nom::sequence::{delimited, preceded};
 
-use super::text::{line_after, line_before, slice};
+use super::text::{after_last, line_after, line_before, slice};
 use super::values::Parsed;
 
 /// Longer than a line of source code. Only flattened text has such lines.
@@ -72,12 +72,13 @@ pub(super) fn is_in_source(text: &str, at: usize) -> bool {
         return has_arrow || is_numbered(previous, 1) || is_numbered(next, 1);
     }
     let indentation = line.len() - line.trim_start().len();
-    frame(previous).is_ok_and(|(_, outer)| (outer.len() + 1..=outer.len() + 8).contains(&indentation))
+    indentation > 0
+        && frame(previous).is_ok_and(|(_, outer)| (outer.len() + 1..=outer.len() + 8).contains(&indentation))
 }
 
 /// Whether the text ends inside the first string of a `raise Class(`.
 fn is_in_raised_string(lead: &str) -> bool {
-    let Some((_, statement)) = lead.rsplit_once("raise ") else { return false };
+    let Some(statement) = after_last(lead, "raise ") else { return false };
     let call = (take_while1(is_class_character), char('('), space0, opt(char('f')));
     let opening: Parsed<'_, char> = preceded(call, one_of("'\"")).parse(statement);
     opening.is_ok_and(|(string, quote)| !string.contains(quote))

@@ -41,7 +41,8 @@ fn loss_before(text: &str, word: Range<usize>) -> Option<Range<usize>> {
         return None;
     }
     let before = line_before(text, word.start, METRIC_REACH).to_ascii_lowercase();
-    let name = before.rfind("loss").or_else(|| before.rfind("cost"))?;
+    let name =
+        [b"loss", b"cost"].iter().find_map(|name| before.as_bytes().windows(4).rposition(|word| word == *name))?;
     let (rest, sign) = metric_name(&before[name..]).ok()?;
     // Prose writes "loss nan" too, but not among numbers.
     let is_metric =
@@ -62,9 +63,10 @@ pub(super) fn first_progress(text: &str, range: Range<usize>) -> Option<Range<us
     let base = super::text::ceil(text, range.start);
     let lower = region.to_ascii_lowercase();
     let is_word_start = |at: usize| at == 0 || !lower.as_bytes()[at - 1].is_ascii_alphabetic();
-    let mut starts = lower.bytes().enumerate().filter(|&(at, byte)| match byte {
-        b'/' | b'[' => true,
-        b'a' | b'e' | b'i' | b'l' | b's' | b't' => is_word_start(at),
+    // The first bytes of what `progress` reads.
+    let mut starts = lower.as_bytes().windows(2).enumerate().filter(|&(at, pair)| match pair {
+        [b'/', b'e' | b's'] | [b'[', b'=' | b'>' | b'.'] => true,
+        b"ac" | b"ep" | b"it" | b"lo" | b"st" | b"tr" => is_word_start(at),
         _ => false,
     });
     // Experiment trackers print the last metrics again as a crashed job exits.

@@ -7,37 +7,63 @@ use crate::classify::sign::{Basis, Sign};
 use crate::{Cancellation, Confidence, Diagnosis, Exit};
 
 /// Classes that name a cause, for when their message does not.
-const TELLING_CLASSES: &[(&str, &str)] = &[
-    ("FileNotFoundError", "file-not-found"),
-    ("PermissionError PermissionDeniedError", "permission-denied"),
-    ("ModuleNotFoundError", "module-missing"),
-    ("NanLossDuringTrainingError", "non-finite-values"),
-    ("UnidentifiedImageError", "input-data-invalid"),
-    ("DistNetworkError RendezvousConnectionError", "peer-lost"),
-    ("OutOfRangeError", "input-exhausted"),
-    ("DistStoreError RendezvousTimeoutError", "collective-timeout"),
+const TELLING_CLASSES: &[(&[&str], &str)] = &[
+    (&["FileNotFoundError"], "file-not-found"),
+    (&["PermissionError", "PermissionDeniedError"], "permission-denied"),
+    (&["ModuleNotFoundError"], "module-missing"),
+    (&["NanLossDuringTrainingError"], "non-finite-values"),
+    (&["UnidentifiedImageError"], "input-data-invalid"),
+    (&["DistNetworkError", "RendezvousConnectionError"], "peer-lost"),
+    (&["OutOfRangeError"], "input-exhausted"),
+    (&["DistStoreError", "RendezvousTimeoutError"], "collective-timeout"),
 ];
 
 /// Classes with which one process reports that another has ended, or with which it is stopped.
-const ENDING_CLASSES: &[(&str, &str)] = &[
-    ("SignalException", "job-cancelled"),
-    ("ChildFailedError ProcessExitedException CalledProcessError DeadKernelError", "process-died"),
-    ("BrokenProcessPool TerminatedWorkerError RayActorError ActorDiedError WorkerCrashedError", "process-died"),
+const ENDING_CLASSES: &[(&[&str], &str)] = &[
+    (&["SignalException"], "job-cancelled"),
+    (&["ChildFailedError", "ProcessExitedException", "CalledProcessError", "DeadKernelError"], "process-died"),
+    (
+        &["BrokenProcessPool", "TerminatedWorkerError", "RayActorError", "ActorDiedError", "WorkerCrashedError"],
+        "process-died",
+    ),
 ];
 
 /// Classes that pass on an error of native code or of another exception.
-const WRAPPER_CLASSES: &str = "RuntimeError XlaRuntimeError JaxRuntimeError UnfilteredStackTrace SystemError ImportError \
-    OSError Exception InternalError UnknownError InvalidArgumentError NotFoundError UnimplementedError DataLossError \
-    FailedPreconditionError AbortedError CancelledError UnavailableError DeadlineExceededError OpError \
-    AcceleratorError DistBackendError HorovodInternalError CellExecutionError ProcessRaisedException";
+const WRAPPER_CLASSES: &[&str] = &[
+    "RuntimeError",
+    "XlaRuntimeError",
+    "JaxRuntimeError",
+    "UnfilteredStackTrace",
+    "SystemError",
+    "ImportError",
+    "OSError",
+    "Exception",
+    "InternalError",
+    "UnknownError",
+    "InvalidArgumentError",
+    "NotFoundError",
+    "UnimplementedError",
+    "DataLossError",
+    "FailedPreconditionError",
+    "AbortedError",
+    "CancelledError",
+    "UnavailableError",
+    "DeadlineExceededError",
+    "OpError",
+    "AcceleratorError",
+    "DistBackendError",
+    "HorovodInternalError",
+    "CellExecutionError",
+    "ProcessRaisedException",
+];
 
 pub(super) const ILLEGAL_INSTRUCTION: u32 = 0xC000_001D;
 const SIGINT: i32 = 2;
 const CONTROL_C_EXIT: u32 = 0xC000_013A;
 const STACK_BUFFER_OVERRUN: u32 = 0xC000_0409;
 
-fn has(classes: &str, name: &str) -> bool {
-    classes.split(' ').any(|class| class.eq_ignore_ascii_case(name))
+fn has(classes: &[&str], name: &str) -> bool {
+    classes.iter().any(|class| class.eq_ignore_ascii_case(name))
 }
 
 /// The class without its module.
@@ -47,20 +73,21 @@ fn class_name(class: &str) -> &str {
 
 pub(super) fn exception(class: &str, message: &Option<String>, context: &Context) -> Sign {
     let name = class_name(class);
-    let listed =
-        |table: &[(&str, &str)]| table.iter().find(|(classes, _)| has(classes, name)).and_then(|(_, code)| blank(code));
-    if has("ResourceExhaustedError OutOfMemoryError", name) {
+    let listed = |table: &[(&[&str], &str)]| {
+        table.iter().find(|(classes, _)| has(classes, name)).and_then(|(_, code)| blank(code))
+    };
+    if has(&["ResourceExhaustedError", "OutOfMemoryError"], name) {
         return memory::exhausted(context);
     }
     // TensorFlow's file system once gave only the path.
     if let Some(path) = message.as_deref().filter(|message| name == "NotFoundError" && is_path(message)) {
         return Sign::likely(Diagnosis::FileNotFound { path: Some(path.to_owned()) }).with_basis(Basis::Program);
     }
-    if has("MemoryError _ArrayMemoryError", name) {
+    if has(&["MemoryError", "_ArrayMemoryError"], name) {
         let diagnosis = Diagnosis::HostOutOfMemory { requested: None, shape: None, exit: None };
         return Sign::stated(diagnosis).with_basis(Basis::Wrapper);
     }
-    if has("KeyboardInterrupt", name) {
+    if has(&["KeyboardInterrupt"], name) {
         return cancelled(None, Some(Cancellation::Interrupt));
     }
     if let Some(diagnosis) = listed(ENDING_CLASSES) {

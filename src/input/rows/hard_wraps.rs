@@ -91,8 +91,8 @@ impl Page<'_> {
         // Widths alone rule out most passages: rows pile up at a column, and few end close to it.
         let stands_out = |width: usize| {
             let close =
-                counts[width - 4..=WIDEST.min(width + 4)].iter().map(|&count| usize::from(count)).sum::<usize>();
-            counts[width] >= 2 && 2 * usize::from(counts[width]) > close
+                || counts[width - 4..=WIDEST.min(width + 4)].iter().map(|&count| usize::from(count)).sum::<usize>();
+            counts[width] >= 2 && 2 * usize::from(counts[width]) > close()
         };
         let mut is_candidate = [false; WIDEST + 1];
         for (width, slot) in is_candidate.iter_mut().enumerate().take(widest + 1).skip(NARROWEST) {

@@ -1,6 +1,8 @@
 //! The embedded grammar files, and the entries that tables add to them.
 
-use serde::Deserialize;
+use std::borrow::Cow;
+
+use once_cell::sync::Lazy;
 
 use super::template::{Piece, Template, pieces};
 use crate::parse::found::Standing;
@@ -8,27 +10,13 @@ use crate::parse::status::{KNOWN_STATUSES, STATUS_CODES};
 use crate::parse::translations::translations;
 use crate::{Effect, EventKind};
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../grammars/", $name, ".toml")))),*]
-    };
-}
+// `ENTRIES`, in the order in which they win ties, and `KINDS`, the JSON of each distinct event in them.
+include!(concat!(env!("OUT_DIR"), "/grammars.rs"));
 
-/// Each file's name and content. Of two entries that match the same text, the earlier wins.
-pub(super) const FILES: [(&str, &str); 12] = files![
-    "notices",
-    "tensorflow",
-    "xla",
-    "cuda",
-    "cudnn",
-    "jax",
-    "keras",
-    "pytorch",
-    "python",
-    "distributed",
-    "system",
-    "process"
-];
+static EVENTS: Lazy<Vec<Option<EventKind>>> = Lazy::new(|| {
+    let event = |json: &&str| serde_json::from_str(json).ok().filter(|kind| !matches!(kind, EventKind::Unknown { .. }));
+    KINDS.iter().map(event).collect()
+});
 
 /// The libc messages that a system prints in its own language.
 const TRANSLATED: [&str; 5] = [
@@ -39,53 +27,38 @@ const TRANSLATED: [&str; 5] = [
     "Cannot allocate memory",
 ];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    message: Vec<Entry>,
-}
-
-/// A `[[message]]` as it is written.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// A `[[message]]`, as `build.rs` has read it.
 pub(super) struct Entry {
-    event: String,
-    #[serde(default)]
-    pub(super) with: serde_json::Map<String, serde_json::Value>,
-    effect: Option<Effect>,
-    #[serde(default)]
+    /// The index of its event, with the fixed fields, in `KINDS`.
+    pub(super) kind: usize,
+    effect: Option<&'static str>,
     weak: bool,
-    pub(super) text: String,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests run the examples"))]
-    pub(super) example: Option<String>,
-}
-
-pub(super) fn entries(file: &str) -> Result<Vec<Entry>, toml::de::Error> {
-    toml::from_str::<File>(file).map(|file| file.message)
+    pub(super) text: &'static str,
+    #[cfg(test)]
+    pub(super) file: &'static str,
+    #[cfg(test)]
+    pub(super) example: Option<&'static str>,
 }
 
 impl Entry {
     /// The template with the entry's event and this text, or `None` if the entry is mistaken.
     pub(super) fn compile(&self, text: &str) -> Option<Template> {
-        let kind = if self.with.is_empty() {
-            EventKind::blank(&self.event)?
-        } else {
-            let mut fields = self.with.clone();
-            fields.insert("kind".into(), self.event.as_str().into());
-            serde_json::from_value(fields.into()).ok().filter(|kind| !matches!(kind, EventKind::Unknown { .. }))?
+        let kind = EVENTS.get(self.kind)?.clone()?;
+        let effect = match self.effect {
+            Some(word) => serde_json::from_value(word.into()).ok()?,
+            None => usual_effect(&kind),
         };
-        let effect = self.effect.unwrap_or_else(|| usual_effect(&kind));
         let standing = if self.weak { Standing::InError } else { Standing::Anywhere };
         Some(Template { pieces: pieces(text)?, kind, effect, standing })
     }
 
     /// The entry's text, then that text in each language that libc translates a part of it into.
-    fn texts(&self) -> impl Iterator<Item = String> {
+    fn texts(&self) -> impl Iterator<Item = Cow<'static, str>> {
         let english = TRANSLATED.iter().find(|english| self.text.contains(**english));
         let translated = english
             .into_iter()
             .flat_map(|english| translations(english).map(|translation| self.text.replace(*english, translation)));
-        std::iter::once(self.text.clone()).chain(translated)
+        std::iter::once(self.text.into()).chain(translated.map(Cow::from))
     }
 }
 
@@ -112,7 +85,8 @@ fn usual_effect(kind: &EventKind) -> Effect {
 /// Every template. A mistaken entry is left out here, and named by a test.
 pub(super) fn templates() -> Vec<Template> {
     let mut templates = status_templates();
-    for entry in FILES.iter().flat_map(|(_, file)| entries(file).unwrap_or_default()) {
+    templates.reserve(2 * ENTRIES.len());
+    for entry in ENTRIES {
         templates.extend(entry.texts().filter_map(|text| entry.compile(&text)));
     }
     templates

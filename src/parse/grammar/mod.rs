@@ -100,7 +100,7 @@ impl Grammar {
                 (.., Effect::Continues) => Reach::Line,
                 _ => Reach::Around,
             };
-            Some((template.phrase().as_bytes(), reach))
+            Some((template.phrase(), reach))
         })
     }
 }

@@ -46,6 +46,9 @@ impl Piece {
 
 /// The pieces of a template's text, or `None` if a brace or a hole type is wrong.
 pub(super) fn pieces(text: &str) -> Option<Vec<Piece>> {
+    if !text.is_empty() && memchr::memchr2(b'{', b'}', text.as_bytes()).is_none() {
+        return Some(vec![Piece::literal(text.to_owned())]);
+    }
     let (_, mut pieces) = all_consuming(many1(alt((literal, hole)))).parse(text).ok()?;
     // The matcher skips whitespace by itself.
     pieces.retain(|piece| !matches!(piece, Piece::Literal { folded, .. } if folded.is_empty()));
@@ -72,15 +75,22 @@ impl Template {
         (0..self.pieces.len()).rev().max_by_key(|&index| self.pieces[index].folded().len()).unwrap_or(0)
     }
 
-    /// The longest run of its text that escaping and re-quoting leave alone, for the raw scan.
-    pub(super) fn phrase(&self) -> &str {
+    /// The most telling run of its text that escaping and re-quoting leave alone, for the raw scan.
+    pub(super) fn phrase(&self) -> &[u8] {
         let texts = self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Literal { text, .. } => Some(text.as_str()),
+            Piece::Literal { text, .. } => Some(text.as_bytes()),
             Piece::Hole { .. } => None,
         });
-        let longest = |runs: &mut dyn Iterator<Item = _>| runs.max_by_key(|run: &&str| run.len()).unwrap_or("");
-        let runs = texts.clone().flat_map(|text| text.split(['\'', '"', '`', '<', '>', '&', '\\', '\n', '\t']));
-        let sturdy = longest(&mut runs.flat_map(|run| run.split("  ")).map(str::trim));
-        if sturdy.len() >= super::ANCHOR_LENGTH { sturdy } else { longest(&mut texts.map(str::trim)) }
+        let is_sturdy = |byte: u8| !matches!(byte, b'\'' | b'"' | b'`' | b'<' | b'>' | b'&' | b'\\' | b'\n' | b'\t');
+        let is_one_run = |&one: &u8, &next: &u8| is_sturdy(one) & is_sturdy(next) & ((one != b' ') | (next != b' '));
+        let sturdy = most_telling(texts.clone().flat_map(|text| text.chunk_by(is_one_run)));
+        if sturdy.len() >= super::ANCHOR_LENGTH { sturdy } else { most_telling(texts) }
     }
+}
+
+/// The longest run, except that an identifier is rarer than words of its length.
+fn most_telling<'a>(runs: impl Iterator<Item = &'a [u8]>) -> &'a [u8] {
+    runs.map(<[u8]>::trim_ascii)
+        .max_by_key(|run| run.len() + if run.contains(&b'_') { run.len() / 2 } else { 0 })
+        .unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! Every grammar entry is checked against its own example.
 
 use super::hole::Value;
-use super::load::{Entry, FILES, entries};
+use super::load::{ENTRIES, Entry, KINDS};
 use super::template::Piece;
 use super::{ANCHOR_LENGTH, Grammar, Subject};
 use crate::parse::fold::Folded;
@@ -15,7 +15,8 @@ fn matches(grammar: &Grammar, text: &str) -> Vec<Found> {
 }
 
 fn check(entry: &Entry) -> Result<(), String> {
-    let template = entry.compile(&entry.text).ok_or("unknown event, fixed value or hole type, or a stray brace")?;
+    let template =
+        entry.compile(entry.text).ok_or("unknown event, effect, fixed value or hole type, or a stray brace")?;
     if template.pieces[template.main_literal()].folded().len() < ANCHOR_LENGTH {
         return Err(format!("no literal has {ANCHOR_LENGTH} bytes besides spaces"));
     }
@@ -23,10 +24,11 @@ fn check(entry: &Entry) -> Result<(), String> {
         Piece::Hole { field, .. } => field.clone(),
         Piece::Literal { .. } => None,
     };
-    let fields: Vec<String> = template.pieces.iter().filter_map(hole_field).chain(entry.with.keys().cloned()).collect();
+    let fixed: serde_json::Map<_, _> = serde_json::from_str(KINDS[entry.kind]).unwrap();
+    let fields: Vec<String> = template.pieces.iter().filter_map(hole_field).chain(fixed.keys().cloned()).collect();
     let has_holes = template.pieces.iter().any(|piece| piece.folded().is_empty());
     let plain = entry.text.replace("{{", "{").replace("}}", "}");
-    let example = entry.example.as_ref().or((!has_holes).then_some(&plain)).ok_or("holes need an example")?;
+    let example = entry.example.or((!has_holes).then_some(&plain)).ok_or("holes need an example")?;
 
     let grammar = Grammar::new(vec![template]);
     let found = matches(&grammar, example).pop().ok_or("the example does not match")?;
@@ -43,12 +45,8 @@ fn check(entry: &Entry) -> Result<(), String> {
 
 #[test]
 fn every_grammar_entry_matches_its_example() {
-    let mut mistakes = Vec::new();
-    for (name, file) in FILES {
-        for entry in entries(file).unwrap_or_else(|error| panic!("grammars/{name}.toml: {error}")) {
-            mistakes.extend(check(&entry).err().map(|why| format!("{name}.toml: {:?}: {why}", entry.text)));
-        }
-    }
+    let mistake = |entry: &Entry| check(entry).err().map(|why| format!("{}.toml: {:?}: {why}", entry.file, entry.text));
+    let mistakes: Vec<_> = ENTRIES.iter().filter_map(mistake).collect();
     assert!(mistakes.is_empty(), "{}", mistakes.join("\n"));
 }
 
@@ -56,7 +54,7 @@ fn every_grammar_entry_matches_its_example() {
 fn every_grammar_file_is_embedded() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/grammars")).unwrap();
     for path in folder.map(|file| file.unwrap().path()) {
-        assert!(FILES.iter().any(|(name, _)| path.file_stem().unwrap() == *name), "{path:?} is not in FILES");
+        assert!(ENTRIES.iter().any(|entry| path.file_stem().unwrap() == entry.file), "{path:?} is not in build.rs");
     }
 }
 

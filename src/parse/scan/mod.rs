@@ -11,6 +11,8 @@ mod tests;
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, SimdMask, dispatch, mask8x32};
+
 use self::phrases::Phrases;
 use self::selection::Selection;
 
@@ -18,7 +20,7 @@ use self::selection::Selection;
 const STEP: usize = 256;
 
 /// One step's bytes, and those that a test at its last offset reads.
-type Step = [u8; STEP + 8];
+type Step = [u8; STEP + 32];
 
 /// How much text a hit selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +44,10 @@ impl Scan {
 
     /// A scan for these phrases in any ASCII letter case.
     ///
-    /// Only the rarest 20 bytes of a longer phrase are looked for, unless all of it is common.
+    /// Only the rarest 20 bytes of a longer phrase must be intact, unless all of it is common.
     pub(crate) fn new<'a>(phrases: impl IntoIterator<Item = (&'a [u8], Reach)>) -> Self {
-        let built_in = signs::phrases();
         let mut all: Vec<(&[u8], Reach)> = phrases.into_iter().collect();
-        all.extend(built_in.iter().map(|phrase| (phrase.as_bytes(), Reach::Around)));
+        all.extend(signs::PHRASES.map(|phrase| (phrase.as_bytes(), Reach::Around)));
         let searchable = all.iter().all(|(phrase, _)| phrase.len() >= Self::MIN_PHRASE);
         Self { phrases: searchable.then(|| Phrases::new(&all)) }
     }
@@ -59,17 +60,23 @@ impl Scan {
     pub(crate) fn select(&self, bytes: &[u8], owned: Range<usize>, selected: &mut Vec<Range<usize>>) {
         selected.clear();
         match &self.phrases {
-            Some(phrases) => search(phrases, bytes, selection::within_reach(&owned, bytes.len()), selected),
+            Some(phrases) => {
+                let searched = selection::within_reach(&owned, bytes.len());
+                dispatch!(Level::new(), simd => search(simd, phrases, bytes, searched, selected));
+            }
             None => selected.push(0..bytes.len()),
         }
         selected.retain(|range| range.start.max(owned.start) < range.end.min(owned.end));
     }
 }
 
-fn search(phrases: &Phrases, bytes: &[u8], searched: Range<usize>, selected: &mut Vec<Range<usize>>) {
+/// It is compiled once for each set of vector instructions, with all that is inlined into it.
+#[inline(always)]
+fn search(simd: impl Simd, phrases: &Phrases, bytes: &[u8], searched: Range<usize>, selected: &mut Vec<Range<usize>>) {
     let mut selection = Selection::new(bytes, selected);
     let mut padded: Step = [b'\n'; size_of::<Step>()];
     let mut start = searched.start;
+    signs::examine(bytes, start, &mut selection);
     while start < searched.end {
         let rest = bytes.get(start..).unwrap_or_default();
         let step = match rest.first_chunk() {
@@ -82,16 +89,27 @@ fn search(phrases: &Phrases, bytes: &[u8], searched: Range<usize>, selected: &mu
                 &padded
             }
         };
-        phrases.find(bytes, start, step, &mut selection);
-        signs::find(bytes, start, step, &mut selection);
+        // The signs come between the two halves, which gives the looked-up bytes time to reach the cache.
+        let links = phrases.look_up(step);
+        signs::find(simd, bytes, start, step, &mut selection);
+        phrases.find(simd, bytes, start, step, &links, &mut selection);
         start = selection.skip_storm(start + STEP);
     }
 }
 
-/// Gathers the low bit of each of a word's bytes.
-#[inline]
-fn low_bits(word: u64) -> u64 {
-    (word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+/// The answer of a test without branches, in the form that a vector comparison gives: all ones or none.
+type Mark = i8;
+
+#[inline(always)]
+fn mark(is_marked: bool) -> Mark {
+    -i8::from(is_marked)
+}
+
+/// One bit for each mark.
+#[inline(always)]
+fn bits(simd: impl Simd, marks: &[Mark; 64]) -> u64 {
+    let (low, high) = marks.split_at(32);
+    mask8x32::from_slice(simd, low).to_bitmask() | mask8x32::from_slice(simd, high).to_bitmask() << 32
 }
 
 /// The indexes of a word's set bits.

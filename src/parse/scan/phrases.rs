@@ -3,18 +3,20 @@
 //! The text is cut into four-byte grams. Whichever of the four alignments a phrase has, it covers
 //! some whole grams in a row, and a chain of up to three of them is entered for each alignment.
 //! The table gives every gram one bit for each link of a chain that it can be, so a few shifts
-//! of the looked-up bytes show where a whole chain may stand.
+//! of the looked-up bytes show where a whole chain may stand. Only there is the chain itself looked up.
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::rarity::{Commonness, GRAM, UBIQUITOUS_WEIGHT, hash};
 use super::selection::Selection;
-use super::{Reach, STEP, Step};
+use super::{Reach, STEP, Step, bits, mark, set_bits};
 
 /// The shortest phrase that covers a whole gram at every alignment.
 pub(super) const MIN_PHRASE: usize = 2 * GRAM - 1;
 
-/// No more of a phrase is compared, so that a line break elsewhere in it does not hide it.
+/// No more of a phrase must be intact, so that a line break elsewhere in it does not hide it.
 const USUAL_PART: usize = 20;
 
 /// A phrase with no rare part is compared up to this length, or it would select healthy logs.
@@ -26,13 +28,19 @@ const MAX_LINKS: usize = 3;
 const FIRST_BIT: [usize; MAX_LINKS + 1] = [0, 0, 1, 3];
 
 const LINK_BITS: u32 = 17;
+const FILTER_BITS: u32 = 19;
 const BUCKET_BITS: u32 = 14;
 
-/// The rarest bytes of a phrase.
+/// What the table says of each gram of a step.
+type Links = [u8; STEP / GRAM + MAX_LINKS - 1];
+
+/// A phrase and its rarest bytes.
 #[derive(Debug)]
 struct Part {
-    /// Where they stand in [`Phrases::texts`].
-    text: Range<usize>,
+    /// Where the whole phrase stands in [`Phrases::texts`].
+    phrase: Range<usize>,
+    /// Where the rarest bytes stand in the phrase.
+    rarest: Range<usize>,
     reach: Reach,
 }
 
@@ -51,7 +59,9 @@ struct Chain {
 #[derive(Debug)]
 pub(super) struct Phrases {
     links: Box<[u8]>,
-    /// The first chain of each [`bucket`]. An index past the chains ends a list.
+    /// One bit for each [`key`] that a chain has. Links of different chains often follow each other.
+    filter: Box<[u8]>,
+    /// The first chain of each bucket of keys. An index past the chains ends a list.
     buckets: Box<[u32]>,
     chains: Vec<Chain>,
     parts: Vec<Part>,
@@ -64,10 +74,11 @@ impl Phrases {
         let commonness = Commonness::new(phrases.iter().map(|&(phrase, _)| phrase));
         let mut table = Self {
             links: vec![0; 1 << LINK_BITS].into(),
+            filter: vec![0; 1 << FILTER_BITS >> 3].into(),
             buckets: vec![u32::MAX; 1 << BUCKET_BITS].into(),
             chains: Vec::with_capacity(phrases.len() * GRAM),
             parts: Vec::with_capacity(phrases.len()),
-            texts: Vec::with_capacity(phrases.len() * USUAL_PART),
+            texts: Vec::with_capacity(phrases.iter().map(|(phrase, _)| phrase.len()).sum()),
         };
         let mut costs = Vec::new();
         for &(phrase, reach) in phrases {
@@ -80,13 +91,14 @@ impl Phrases {
             let first = rarest.saturating_sub(grams - 1);
             let parts = costs[first..].windows(grams).take(rarest - first + 1);
             let start = first + cheapest(parts.map(|part| part.iter().sum()));
-            table.insert(&phrase[start..][..grams + GRAM - 1], &costs[start..][..grams], reach);
+            table.insert(phrase, start..start + grams + GRAM - 1, &costs[start..][..grams], reach);
         }
         table
     }
 
-    /// Enters a part, given the cost of the gram at each of its offsets.
-    fn insert(&mut self, part: &[u8], costs: &[u32], reach: Reach) {
+    /// Enters a phrase's rarest part, given the cost of the gram at each offset of that.
+    fn insert(&mut self, phrase: &[u8], rarest: Range<usize>, costs: &[u32], reach: Reach) {
+        let part = &phrase[rarest.clone()];
         for alignment in 0..GRAM {
             let covered = (part.len() - alignment) / GRAM;
             let length = covered.min(MAX_LINKS);
@@ -96,50 +108,66 @@ impl Phrases {
             for (link, gram) in grams.iter().enumerate() {
                 self.links[hash(*gram, LINK_BITS)] |= 1 << (FIRST_BIT[length] + link);
             }
-            let next = std::mem::replace(&mut self.buckets[bucket(grams)], self.chains.len() as u32);
+            let key = key(grams);
+            self.filter[key / 8] |= 1 << (key % 8);
+            let next =
+                std::mem::replace(&mut self.buckets[key >> (FILTER_BITS - BUCKET_BITS)], self.chains.len() as u32);
             self.chains.push(Chain { head: head(part), part: self.parts.len() as u32, next, offset: offset as u8 });
         }
-        self.parts.push(Part { text: self.texts.len()..self.texts.len() + part.len(), reach });
-        self.texts.extend(part);
+        self.parts.push(Part { phrase: self.texts.len()..self.texts.len() + phrase.len(), rarest, reach });
+        self.texts.extend(phrase);
+    }
+
+    /// Looks up every gram of a step.
+    #[inline(always)]
+    pub(super) fn look_up(&self, step: &Step) -> Links {
+        let mut links = [0; size_of::<Links>()];
+        // A length that the compiler knows spares the loop its bounds checks.
+        let Some(table) = self.links.first_chunk::<{ 1 << LINK_BITS }>() else { return links };
+        let mut slots = [0; size_of::<Step>() / GRAM];
+        for (slot, gram) in slots.iter_mut().zip(step.as_chunks().0) {
+            *slot = hash(*gram, LINK_BITS) as u32;
+        }
+        for (link, slot) in links.iter_mut().zip(slots) {
+            *link = table[slot as usize % table.len()];
+        }
+        links
     }
 
     /// Selects the phrases whose chain starts in `step`, which stands at `start` in `bytes`.
-    #[inline(never)]
-    pub(super) fn find(&self, bytes: &[u8], start: usize, step: &Step, selection: &mut Selection<'_>) {
-        // A length that the compiler knows spares the loop its bounds checks.
-        let Some(table) = self.links.first_chunk::<{ 1 << LINK_BITS }>() else { return };
+    #[inline(always)]
+    pub(super) fn find(
+        &self,
+        simd: impl Simd,
+        bytes: &[u8],
+        start: usize,
+        step: &Step,
+        links: &Links,
+        selection: &mut Selection<'_>,
+    ) {
+        let mut marks = [0; STEP / GRAM];
+        for (index, slot) in marks.iter_mut().enumerate() {
+            *slot = mark(is_chain(links, index, 1) | is_chain(links, index, 2) | is_chain(links, index, 3));
+        }
         let grams = step.as_chunks().0;
-        let mut links = [0; STEP / GRAM + MAX_LINKS - 1];
-        for (link, gram) in links.iter_mut().zip(grams) {
-            *link = table[hash(*gram, LINK_BITS)];
-        }
-        // Eight grams are tested at once, in the low bit of each byte of a word.
-        let bit = |index: usize, length: usize, link: usize| {
-            links[index + link..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
-                >> (FIRST_BIT[length] + link)
-        };
-        let mut candidates = 0;
-        for index in (0..STEP / GRAM).step_by(8) {
-            let chain = |length| (0..length).fold(u64::MAX, |all, link| all & bit(index, length, link));
-            candidates |= super::low_bits(chain(1) | chain(2) | chain(3)) << index;
-        }
-        for index in super::set_bits(candidates) {
-            if links[index] & 1 << FIRST_BIT[1] != 0 {
-                self.verify(bytes, start + index * GRAM, bucket(&grams[index..][..1]), selection);
+        for index in set_bits(bits(simd, &marks)) {
+            for length in 1..MAX_LINKS + 1 {
+                let key = key(&grams[index..][..length]);
+                if is_chain(links, index, length) & (self.filter[key / 8] >> (key % 8) & 1 == 1) {
+                    self.verify(bytes, start + index * GRAM, key, selection);
+                }
             }
-            self.verify(bytes, start + index * GRAM, bucket(&grams[index..][..2]), selection);
         }
     }
 
-    #[inline]
-    fn verify(&self, bytes: &[u8], at: usize, bucket: usize, selection: &mut Selection<'_>) {
-        let mut next = self.buckets[bucket];
+    #[inline(never)]
+    fn verify(&self, bytes: &[u8], at: usize, key: usize, selection: &mut Selection<'_>) {
+        let mut next = self.buckets[key >> (FILTER_BITS - BUCKET_BITS)];
         while let Some(chain) = self.chains.get(next as usize) {
-            let text = at.checked_sub(chain.offset.into()).and_then(|start| bytes.get(start..)).unwrap_or_default();
-            if head(text) == chain.head
+            if let Some((before, text)) = at.checked_sub(chain.offset.into()).and_then(|at| bytes.split_at_checked(at))
+                && head(text) == chain.head
                 && let Some(part) = self.parts.get(chain.part as usize)
-                && let Some(expected) = self.texts.get(part.text.clone())
-                && text.get(..expected.len()).is_some_and(|text| text.eq_ignore_ascii_case(expected))
+                && part.stands_between(before, text, &self.texts[part.phrase.clone()])
             {
                 // A phrase may start or end with the line break that delimits it.
                 selection.add(at + GRAM / 2, part.reach);
@@ -149,10 +177,33 @@ impl Phrases {
     }
 }
 
-/// Where a chain is listed. Many chains share a first link, but few share two.
-#[inline]
-fn bucket(links: &[[u8; GRAM]]) -> usize {
-    links.iter().take(2).fold(0, |bucket, &gram| bucket * 3 + hash(gram, BUCKET_BITS)) % (1 << BUCKET_BITS)
+impl Part {
+    /// Whether `text` starts with the part, and no other word stands where the rest of `phrase` should.
+    fn stands_between(&self, before: &[u8], text: &[u8], phrase: &[u8]) -> bool {
+        let Some((found, after)) = text.split_at_checked(self.rarest.len()) else { return false };
+        found.eq_ignore_ascii_case(&phrase[self.rarest.clone()])
+            && may_agree(after.iter(), phrase[self.rarest.end..].iter())
+            && may_agree(before.iter().rev(), phrase[..self.rarest.start].iter().rev())
+    }
+}
+
+/// Whether they agree, or first differ at a space or a mark, as wrapping and escaping would make them.
+fn may_agree<'a>(text: impl Iterator<Item = &'a u8>, expected: impl Iterator<Item = &'a u8>) -> bool {
+    let difference = text.zip(expected).find(|(one, other)| !one.eq_ignore_ascii_case(other));
+    !difference.is_some_and(|(one, other)| one.is_ascii_alphabetic() && other.is_ascii_alphabetic())
+}
+
+/// Whether each of `length` grams from `index` on can be that link of a chain of that length.
+#[inline(always)]
+fn is_chain(links: &Links, index: usize, length: usize) -> bool {
+    let is_link = |link: usize| (link >= length) | (links[index + link] & 1 << (FIRST_BIT[length] + link) != 0);
+    is_link(0) & is_link(1) & is_link(2)
+}
+
+/// A hash of a whole chain.
+#[inline(always)]
+fn key(links: &[[u8; GRAM]]) -> usize {
+    links.iter().fold(0, |key, &gram| key * 3 + hash(gram, FILTER_BITS)) % (1 << FILTER_BITS)
 }
 
 /// The first [`MIN_PHRASE`] bytes, without the bit that tells a letter's case.

@@ -3,8 +3,10 @@
 //! A loose test without branches, which the compiler turns into vector code, marks candidates.
 //! The exact tests see only those.
 
+use fearless_simd::Simd;
+
 use super::selection::Selection;
-use super::{Reach, STEP, Step};
+use super::{Mark, Reach, STEP, Step, bits, mark, set_bits};
 
 const ESCAPE: u8 = 0x1B;
 /// In UTF-8 it follows [`LATIN_LEAD`]; in the Windows code pages it stands alone.
@@ -14,49 +16,55 @@ const LATIN_LEAD: u8 = 0xC2;
 /// How far a `nan` may stand after the word that makes it a loss.
 const LOSS_DISTANCE: usize = 24;
 
-/// The signs that are long enough to be phrases, and what lower-casing leaves of the others.
-pub(super) fn phrases() -> Vec<String> {
-    let words = ["exception:", "critical:", "[critical", " critical ", "error:tensorflow", "error:absl", "error:root"];
-    let prefixes = [" tensorflow/", " external/", "0000 00:00"].map(|rest| [format!("e{rest}"), format!("f{rest}")]);
-    let classes = ('a'..='z').map(|last| format!("{last}error:"));
-    words.map(String::from).into_iter().chain(prefixes.into_iter().flatten()).chain(classes).collect()
-}
+/// The signs that are long enough to be phrases.
+pub(super) const PHRASES: [&str; 7] =
+    ["exception:", "critical:", "[critical", " critical ", "error:tensorflow", "error:absl", "error:root"];
 
-/// Selects the signs that start in `step`, which stands at `start` in `bytes`.
-#[inline(never)]
-pub(super) fn find(bytes: &[u8], start: usize, step: &Step, selection: &mut Selection<'_>) {
-    let (mut marks, mut any) = ([0_u8; STEP], 0);
+/// What follows the `e` or `f` of a prefix in text that was lower-cased.
+const AFTER_LOWER_CASED_SEVERITY: [&[u8]; 3] = [b" tensorflow/", b" external/", b"0000 00:00"];
+
+/// Selects the signs that start just after a byte of `step`, which stands at `start` in `bytes`.
+#[inline(always)]
+pub(super) fn find(simd: impl Simd, bytes: &[u8], start: usize, step: &Step, selection: &mut Selection<'_>) {
+    let (mut marks, mut any) = ([0; STEP], 0);
     for (at, mark) in marks.iter_mut().enumerate() {
-        *mark = may_start_sign(step[at], step[at + 1], step[at + 2], step[at + 3]);
+        *mark = may_start_sign(step[at], step[at + 1], step[at + 2], step[at + 3], step[at + 4]);
         any |= *mark;
     }
     if any == 0 {
         return;
     }
-    for (index, marks) in marks.as_chunks::<64>().0.iter().enumerate() {
-        let words = marks.as_chunks().0.iter().rev().map(|word| super::low_bits(u64::from_le_bytes(*word)));
-        for at in super::set_bits(words.fold(0, |all, word| all << 8 | word)) {
-            examine(bytes, start + index * 64 + at, selection);
+    for (index, marks) in marks.as_chunks().0.iter().enumerate() {
+        for at in set_bits(bits(simd, marks)) {
+            examine(bytes, start + index * marks.len() + at + 1, selection);
         }
     }
 }
 
-/// All ones if a sign may start with these bytes, as a vector comparison gives it.
+/// Whether a sign may start at `first`.
 #[inline(always)]
-fn may_start_sign(first: u8, second: u8, third: u8, fourth: u8) -> u8 {
-    let lower = second | 0x20;
-    // `E` or `F`, then a space, a digit or the next letter of `Error` or `Exception`.
-    let severity = (first.wrapping_sub(b'E') < 2) & ((second as i8 <= b'9' as i8) | (lower == b'r') | (lower == b'x'));
+fn may_start_sign(previous: u8, first: u8, second: u8, third: u8, fourth: u8) -> Mark {
+    let is_after_digits = |byte: u8| byte as i8 > b'9' as i8;
+    let (lower, is_in_word) = (second | 0x20, is_after_digits(previous));
+    // `E` or `F`, then a space, a digit or the next letters of `Error` or `Exception`.
+    let severity = (first.wrapping_sub(b'E') < 2) & (!is_after_digits(second) | (lower == b'r') | (third == b'c'));
+    let lower_cased_severity =
+        ((previous as i8) < b'A' as i8) & (first.wrapping_sub(b'e') < 2) & (second | 0x10 == b'0');
+    let lower_cased_class = (first == third) & (lower == b'o') & (fourth == b':');
     let nan_or_inf = ((first == third) & (lower == b'a')) | ((lower == b'n') & (third | 0x20 == b'f'));
     let word_ends = (fourth | 0x20).wrapping_sub(b'a') >= 26;
-    let intruder = (second == 0) | (second == ESCAPE) | (second == LATIN_LEAD) | (second == NO_BREAK_SPACE);
+    // One letter after a digit is a unit or the end of a colour code, which progress bars are full of.
+    let is_coloured = (second == ESCAPE) & (is_in_word | ((previous as i8) < b'0' as i8));
+    let intruder = (second == 0) | is_coloured | (second == LATIN_LEAD) | (second == NO_BREAK_SPACE);
     let markdown = (first == b'\\') & (second == b'_');
-    u8::from(severity | (nan_or_inf & word_ends) | (intruder & (first as i8 >= b'A' as i8)) | markdown).wrapping_neg()
+    let damage = (intruder & (first as i8 >= b'A' as i8)) | markdown;
+    mark(severity | lower_cased_severity | lower_cased_class | (nan_or_inf & word_ends) | damage)
 }
 
-fn examine(bytes: &[u8], at: usize, selection: &mut Selection<'_>) {
+/// Selects the sign that starts at `at`, if one does.
+pub(super) fn examine(bytes: &[u8], at: usize, selection: &mut Selection<'_>) {
     let Some((before, text)) = bytes.split_at_checked(at) else { return };
-    if is_damage(before, text) || is_error_word(before, text) {
+    if is_damage(before, text) || is_error_word(before, text) || is_lower_cased_error(before, text) {
         selection.add(at, Reach::Around);
     } else if is_error_prefix(before, text) {
         selection.add_surroundings(at..at);
@@ -105,6 +113,15 @@ fn is_error_word(before: &[u8], text: &[u8]) -> bool {
             (text.starts_with(b"Error") || text.starts_with(b"Exception"))
                 && before.last().is_some_and(u8::is_ascii_alphabetic)
         }
+    }
+}
+
+/// What lower-casing leaves of an error's prefix, or the `ror:` that ends an exception's class.
+fn is_lower_cased_error(before: &[u8], text: &[u8]) -> bool {
+    match (before, text) {
+        (_, [b'e' | b'f', rest @ ..]) => AFTER_LOWER_CASED_SEVERITY.iter().any(|after| rest.starts_with(after)),
+        ([.., letter, b'e' | b'E', b'r'], [b'r', b'o', b'r', b':', ..]) => letter.is_ascii_alphabetic(),
+        _ => false,
     }
 }
 

@@ -52,6 +52,8 @@ fn signs_of_errors_and_damage_select_their_surroundings() {
         "2025-03-10 14:33:02.197081: e tensorflow/b.cc:12] x",
         "I a.cc:1] flattened F    42 b.cc:12] x",
         r"E c:\my tf\b.cc:12] x",
+        "f external/b.cc:12] x",
+        "e0000 00:00:1741627981.458921 7 b.cc:5] x",
         "E0000 00:00:1741627981.458921 7 b.cc:5] x",
         "F20250310 14:33:02.197081 7 b.cc:5] x",
         "[rank0]:[E321 02:07:08.408271257 b.cpp:607] x",
@@ -109,6 +111,11 @@ fn a_huge_line_is_cut() {
 #[test]
 fn a_break_outside_the_rarest_part_does_not_hide_a_phrase() {
     assert_ne!(amid_filler("Could not load dynamic library from tensorflow on\nthis device"), "");
+}
+
+#[test]
+fn other_words_around_the_rarest_part_rule_a_phrase_out() {
+    assert_eq!(amid_filler("Would not load dynamic library from tensorflow on that device"), "");
 }
 
 #[test]
