@@ -120,9 +120,9 @@ macro_rules! open_enum {
 
             /// Where the variant's name stands in `TAGS`. The fallback's place is after them.
             pub(crate) fn index(&self) -> usize {
-                enum Index { $($variant),* }
+                enum Ordinal { $($variant),* }
                 match self {
-                    $( Self::$variant { .. } => Index::$variant as usize, )*
+                    $( Self::$variant { .. } => Ordinal::$variant as usize, )*
                     Self::Unknown { .. } => Self::TAGS.len(),
                 }
             }
