@@ -26,23 +26,23 @@ fn report(diagnosis: Value, evidence: Value, command: &str) -> Report {
 #[test]
 fn private_values_vanish() {
     for (text, expected) in [
-        ("/home/alice/.local/lib", "/home/<user>/.local/lib"),
-        ("'/Users/alice.b/x.py'", "'/Users/<user>/x.py'"),
-        (r"C:\Users\Alice Smith\AppData", r"C:\Users\<user>\AppData"),
+        ("/home/lab7/.local/lib", "/home/<user>/.local/lib"),
+        ("'/Users/lab7.b/x.py'", "'/Users/<user>/x.py'"),
+        (r"C:\Users\Lab Seven\AppData", r"C:\Users\<user>\AppData"),
         (r"'c:\\users\\Иван\\a.h5'", r"'c:\\users\\<user>\\a.h5'"),
         ("/mnt/c/Users/田中/a", "/mnt/c/Users/<user>/a"),
-        ("/u/alice/envs /scratch/bob/run", "/u/<user>/envs /scratch/<user>/run"),
-        ("/global/homes/a/alice/x", "/global/homes/a/<user>/x"),
-        ("/gpfs/scratch/users/alice/x", "/gpfs/scratch/users/<user>/x"),
-        ("'/data/alice/train.csv' /data2/bob/x", "'/data/<user>/train.csv' /data2/<user>/x"),
-        ("/mnt/nas-1/alice/x /mnt/ssd/data/bob/x", "/mnt/nas-1/<user>/x /mnt/ssd/data/<user>/x"),
-        ("/gpfs/fs1/alice/x /nfs/data/bob", "/gpfs/fs1/<user>/x /nfs/data/<user>"),
-        ("/home/alice/data/cats/1.png", "/home/<user>/data/cats/1.png"),
+        ("/u/lab7/envs /scratch/ops3/run", "/u/<user>/envs /scratch/<user>/run"),
+        ("/global/homes/a/lab7/x", "/global/homes/a/<user>/x"),
+        ("/gpfs/scratch/users/lab7/x", "/gpfs/scratch/users/<user>/x"),
+        ("'/data/lab7/train.csv' /data2/ops3/x", "'/data/<user>/train.csv' /data2/<user>/x"),
+        ("/mnt/nas-1/lab7/x /mnt/ssd/data/ops3/x", "/mnt/nas-1/<user>/x /mnt/ssd/data/<user>/x"),
+        ("/gpfs/fs1/lab7/x /nfs/data/ops3", "/gpfs/fs1/<user>/x /nfs/data/<user>"),
+        ("/home/lab7/data/cats/1.png", "/home/<user>/data/cats/1.png"),
         ("/home/ab/x", "/home/<user>/x"),
-        ("in /home/alice.", "in /home/<user>."),
-        ("(tf) alice@gpubox:~/run$ python", "(tf) <user>@<host>:~/run$ python"),
+        ("in /home/lab7.", "in /home/<user>."),
+        ("(tf) lab7@gpubox:~/run$ python", "(tf) <user>@<host>:~/run$ python"),
         ("root@3f2a9c1e77aa:/work#", "<user>@<host>:/work#"),
-        ("USER=alice", "USER=<user>"),
+        ("USER=lab7", "USER=<user>"),
         ("running on this host (gpubox): /proc", "running on this host (<host>): /proc"),
         ("Running on gpubox", "Running on <host>"),
         ("information for host: DESKTOP-4F2K", "information for host: <host>"),
@@ -67,8 +67,8 @@ fn private_values_vanish() {
         ("peer 3.14.15.92", "peer <address>"),
         ("[2001:db8::7]:80 fe80::1ff:fe23:4567", "[<address>]:80 <address>"),
         ("ether 00:1B:44:11:3a:b7", "ether <address>"),
-        ("mail alice.b+x@example.org.", "mail <email>."),
-        ("https://alice:hunter2@git.example.org/a", "https://<secret>@<host>/a"),
+        ("mail lab7.b+x@example.org.", "mail <email>."),
+        ("https://lab7:hunter2@git.example.org/a", "https://<secret>@<host>/a"),
         ("Authorization: Bearer abc.DEF-123456", "Authorization: Bearer <secret>"),
         ("WANDB_API_KEY=0a1b2c --password hunter2", "WANDB_API_KEY=<secret> --password <secret>"),
         (r#"{"client_secret": "two words"}"#, r#"{"client_secret": "<secret>"}"#),
@@ -124,18 +124,18 @@ fn what_only_looks_private_survives() {
 #[test]
 fn a_name_learned_in_one_field_leaves_the_others() {
     let mut original = report(
-        json!({"code": "file-not-found", "path": "/home/alice/a.csv"}),
-        json!({"role": "cause", "text": "ALICE has no malice on gpubox", "worker": "gpubox"}),
-        "ls /data/alice_runs",
+        json!({"code": "file-not-found", "path": "/home/lab7/a.csv"}),
+        json!({"role": "cause", "text": "LAB7 has no slab7 on gpubox", "worker": "gpubox"}),
+        "ls /data/lab7_runs",
     );
-    original.source = Some("alice-gpubox.log".into());
+    original.source = Some("lab7-gpubox.log".into());
     let redacted = original.redacted();
     let finding = &redacted.findings[0];
     assert_eq!(redacted.source.as_deref(), Some("<user>-<host>.log"));
     assert!(
         matches!(&finding.diagnosis, Diagnosis::FileNotFound { path: Some(path), .. } if path == "/home/<user>/a.csv")
     );
-    assert_eq!(finding.evidence[0].text, "<user> has no malice on <host>");
+    assert_eq!(finding.evidence[0].text, "<user> has no slab7 on <host>");
     assert_eq!(finding.evidence[0].worker.as_deref(), Some("<host>"));
     assert_eq!(finding.remedies[0].commands, ["ls /data/YOUR_USER_runs"]);
     assert_eq!(finding.remedies[0].placeholders, ["YOUR_USER"]);
@@ -168,7 +168,7 @@ fn later_payloads_and_peers_are_redacted() {
 
 #[test]
 fn what_a_site_wrote_stays_and_teaches_no_name() {
-    let evidence = json!({"role": "cause", "text": "quota of /home/alice/"});
+    let evidence = json!({"role": "cause", "text": "quota of /home/lab7/"});
     let mut original = report(json!({"code": "custom", "id": "full"}), evidence, "ssh login.example.org");
     original.findings[0].summary = "Write to quota@example.org.".into();
     let notice = json!({"code": "custom", "id": "motd", "count": 1, "summary": "See wiki.example.org."});
@@ -210,7 +210,7 @@ fn no_fixture_loses_its_diagnosis_or_the_wording_of_a_remedy() {
 proptest! {
     #[test]
     fn a_user_name_vanishes_whatever_stands_around_it(before in "\\PC{0,20}", after in "\\PC{0,20}") {
-        let redacted = redact(&format!("{before} /home/qzalice/ {after} qzalice"));
-        prop_assert!(!redacted.contains("qzalice"), "{redacted}");
+        let redacted = redact(&format!("{before} /home/qzlab7/ {after} qzlab7"));
+        prop_assert!(!redacted.contains("qzlab7"), "{redacted}");
     }
 }

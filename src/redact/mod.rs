@@ -34,9 +34,9 @@ impl Report {
     /// Read the result before you publish it.
     ///
     /// ```
-    /// let log = "FileNotFoundError: [Errno 2] No such file or directory: '/home/alice/train.csv'";
+    /// let log = "FileNotFoundError: [Errno 2] No such file or directory: '/home/lab7/train.csv'";
     /// let reply = tensordiag::diagnose(log).redacted().to_markdown();
-    /// assert!(reply.contains("/home/<user>/train.csv") && !reply.contains("alice"));
+    /// assert!(reply.contains("/home/<user>/train.csv") && !reply.contains("lab7"));
     /// ```
     #[must_use]
     pub fn redacted(&self) -> Self {
@@ -87,8 +87,8 @@ impl Event {
     /// It knows only the names that this event shows.
     ///
     /// ```
-    /// let log = "PermissionError: [Errno 13] Permission denied: '/home/alice/run'";
-    /// assert!(tensordiag::parse(log).all(|event| !event.redacted().text.contains("alice")));
+    /// let log = "PermissionError: [Errno 13] Permission denied: '/home/lab7/run'";
+    /// assert!(tensordiag::parse(log).all(|event| !event.redacted().text.contains("lab7")));
     /// ```
     #[must_use]
     pub fn redacted(&self) -> Self {

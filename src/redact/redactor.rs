@@ -84,7 +84,7 @@ impl Redactor {
     }
 }
 
-/// Whether a name is not part of a longer word. `alice_env` and `alice2` still give `alice` away.
+/// Whether a name is not part of a longer word. `lab7_env` and `old-lab7` still give `lab7` away.
 fn stands_alone(text: &str, place: &Range<usize>) -> bool {
     let bytes = text.as_bytes();
     let continues = |edge: Option<&u8>, neighbour: Option<&u8>| {

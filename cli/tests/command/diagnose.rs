@@ -108,14 +108,14 @@ fn site_rules_add_findings_and_their_mistakes_have_a_line() {
 
 #[test]
 fn redaction_covers_every_report() {
-    let folder = Folder::new().with("home/alice/job.log", PRIVATE_PATH);
-    let path = folder.path("home/alice/job.log").display().to_string();
+    let folder = Folder::new().with("home/lab7/job.log", PRIVATE_PATH);
+    let path = folder.path("home/lab7/job.log").display().to_string();
     for command in [[].as_slice(), &["summary"], &["summary", "--one-job"]] {
         for format in ["text", "json", "markdown"] {
             let shown = |flags: &[&str]| folder.run(&[command, &["-f", format, &path], flags].concat()).stdout;
-            assert!(shown(&[]).contains("alice"));
+            assert!(shown(&[]).contains("lab7"));
             let redacted = shown(&["--redact"]);
-            assert!(redacted.contains("file-not-found") && !redacted.contains("alice"), "{redacted}");
+            assert!(redacted.contains("file-not-found") && !redacted.contains("lab7"), "{redacted}");
         }
     }
 }
@@ -172,7 +172,7 @@ fn a_full_disk_is_an_error() {
 fn redaction_takes_what_the_log_said_and_leaves_what_the_site_wrote() {
     let rules = RULES.replace("file system.", "file system. Write to help@example.org.");
     let key = "0a1b2c3d4e".repeat(4);
-    let log = format!("LustreError: /data/alice/train.csv with key {key} evicted\n");
+    let log = format!("LustreError: /data/lab7/train.csv with key {key} evicted\n");
     let text = Folder::new().with("site.toml", rules).pipe(&["--redact", "--rules", "site.toml"], log).stdout;
     assert!(text.contains("/data/<user>/train.csv with key <secret>") && text.contains("help@example.org"), "{text}");
 }

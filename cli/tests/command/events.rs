@@ -12,7 +12,7 @@ fn events_are_those_of_the_library() {
 #[test]
 fn events_can_be_redacted() {
     let ran = Folder::new().pipe(&["events", "--redact"], PRIVATE_PATH);
-    assert!(ran.stdout.contains("train.csv") && !ran.stdout.contains("alice"), "{ran:?}");
+    assert!(ran.stdout.contains("train.csv") && !ran.stdout.contains("lab7"), "{ran:?}");
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn redaction_covers_the_report_and_leaves_the_output() {
     let ran = folder.run(&job(&["--redact", "--report", "report.json"], "cat private; exit 1"));
     assert_eq!(ran.stdout, PRIVATE_PATH);
     for report in [ran.stderr, folder.read("report.json")] {
-        assert!(report.contains("file-not-found") && !report.contains("alice"), "{report}");
+        assert!(report.contains("file-not-found") && !report.contains("lab7"), "{report}");
     }
 }
 

@@ -14,11 +14,11 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_tensordiag");
 pub const HANG: Duration = Duration::from_secs(60);
 
 pub const MISSING_MODULE: &str = "Traceback (most recent call last):
-  File \"/home/alice/train.py\", line 1, in <module>
+  File \"/home/lab7/train.py\", line 1, in <module>
     import cv2
 ModuleNotFoundError: No module named 'cv2'
 ";
-pub const PRIVATE_PATH: &str = "FileNotFoundError: [Errno 2] No such file or directory: '/home/alice/train.csv'\n";
+pub const PRIVATE_PATH: &str = "FileNotFoundError: [Errno 2] No such file or directory: '/home/lab7/train.csv'\n";
 pub const CPU_FALLBACK: &str = "2024-05-01 10:00:01.000000: E external/local_xla/xla/stream_executor/cuda/\
 cuda_driver.cc:282] failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected\n";
 pub const NOTICE: &str = "2024-05-01 10:00:00.000000: W tensorflow/compiler/tf2tensorrt/utils/py_utils.cc:38] \
