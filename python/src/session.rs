@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use tensordiag::{Classifier, Effect, Event, EventKind, Finding, Impact, Options, Platform, Report};
+use tensordiag::{Classifier, Diagnosis, Effect, Event, EventKind, Finding, Impact, Options, Platform, Report, Span};
 
 use crate::json;
 use crate::stream::lock;
@@ -21,6 +21,7 @@ impl Session {
     }
 
     /// Takes what a cell wrote to standard error. With its traceback, gives the report of its failure.
+    /// That has degradations only if nothing explains the exception.
     #[pyo3(signature = (cell, output, traceback))]
     fn add(&self, py: Python<'_>, cell: u32, output: &[u8], traceback: Option<&[u8]>) -> PyResult<Option<String>> {
         py.detach(|| {
@@ -32,7 +33,7 @@ impl Session {
     }
 }
 
-/// What earlier cells wrote. Their own tracebacks are no part of it.
+/// What earlier cells wrote. No exception is part of it, and no process's end: each is over with its cell.
 struct History {
     /// Only what the program went on after.
     warnings: Classifier,
@@ -42,7 +43,19 @@ struct History {
 
 impl History {
     fn remember(&mut self, cell: u32, output: &[u8]) {
-        for event in events(cell, output).filter(|event| !matches!(event.kind, EventKind::Traceback { .. })) {
+        let events: Vec<_> = events(cell, output).collect();
+        let is_exception = |event: &&Event| matches!(event.kind, EventKind::Exception { .. });
+        let exceptions: Vec<_> = events.iter().filter(is_exception).filter_map(|event| event.span).collect();
+        // An exception's message gives events of its own.
+        let is_raised = |at: Span| {
+            let next = exceptions.partition_point(|exception| exception.end <= at.start);
+            exceptions.get(next).is_some_and(|exception| exception.start < at.end)
+        };
+        for event in events {
+            let is_over = event.effect == Effect::Ends || event.span.is_some_and(is_raised);
+            if is_over || matches!(event.kind, EventKind::Traceback { .. }) {
+                continue;
+            }
             if matches!(event.effect, Effect::Continues | Effect::Degrades) {
                 self.warnings.push(event.clone());
             }
@@ -51,18 +64,31 @@ impl History {
     }
 
     fn explain(&self, cell: u32, log: &[u8]) -> Report {
-        let report = report_of(cell, log, self.warnings.clone());
+        let mut report = report_of(cell, log, self.warnings.clone());
         // An earlier failure would lend its facts to a new one of its kind, so it is heard only when it
-        // turns a symptom into a cause. Some causes are logged only the first time.
-        let is_symptom = |report: &Report| report.findings.first().map(|first| first.diagnosis.code().is_symptom());
-        if is_symptom(&report) == Some(true) {
+        // turns a library's symptom into a cause. Some causes are logged only the first time.
+        if report.findings.first().is_some_and(|first| first.symptom && !follows_any_failure(first)) {
             let wider = report_of(cell, log, self.everything.clone());
-            if is_symptom(&wider) == Some(false) {
+            if wider.findings.first().is_some_and(|first| !first.symptom) {
                 return wider;
             }
         }
+        if matches!(&report.findings[..], [Finding { diagnosis: Diagnosis::PythonException { .. }, .. }]) {
+            let mut session = self.everything.clone();
+            session.extend(events(cell, log));
+            let findings = session.finish().findings;
+            report.findings.extend(findings.into_iter().filter(|finding| finding.impact == Impact::Degraded));
+        }
         report
     }
+}
+
+/// Whether any earlier failure at all would be taken for its cause.
+fn follows_any_failure(finding: &Finding) -> bool {
+    matches!(
+        finding.diagnosis,
+        Diagnosis::PythonException { .. } | Diagnosis::ProcessDied { .. } | Diagnosis::NativeCrash { .. }
+    )
 }
 
 fn events(cell: u32, log: &[u8]) -> impl Iterator<Item = Event> {

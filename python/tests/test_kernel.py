@@ -18,6 +18,7 @@ CONVOLUTION_FAILURE = (
     "raise UnknownError('Failed to get convolution ' +\n"
     "'algorithm. This is probably because cuDNN failed to initialize')"
 )
+CHILD = "import subprocess, sys; subprocess.run([sys.executable, '-c', {!r}], check=True, {})"
 STDERR_IDENTITY = "import os, sys; print(os.fstat(2).st_ino, id(sys.stderr))"
 
 
@@ -113,6 +114,80 @@ def test_a_fall_back_to_the_cpu_is_not_blamed_for_a_later_failure(kernel):
         native_write(NATIVE + "failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected\n")
     )
     assert "cuInit" not in kernel.run("import absent_module").diagnosis
+
+
+@pytest.mark.parametrize(
+    "magic", ["%run script.py", "%run -m script", "%%capture\nimport script", "%%capture\n%run script"]
+)
+def test_an_exception_that_a_magic_shows_itself_is_diagnosed_once(kernel, magic):
+    (kernel.folder / "script.py").write_text("import absent_module")
+    for number in [2, 3]:
+        diagnosis = kernel.run(magic).diagnosis
+        assert diagnosis.startswith("error[module-missing]") and f"cell {number}," in diagnosis
+    for quiet in ["x = 1", "%tb", "%%capture\nx = 1", "def (", "x = 1"]:
+        cell = kernel.run(quiet)
+        assert cell.displays == [] and "tensordiag" not in cell.stdout
+
+
+def test_what_capture_hides_counts_too(kernel):
+    kernel.run(f"%%capture\nimport sys; sys.stderr.write({LIBDEVICE_WARNING!r})")
+    assert kernel.run(JIT_FAILURE).diagnosis.startswith("error[libdevice-not-found]")
+
+
+@pytest.mark.parametrize(
+    ("child", "code"),
+    [
+        ("import cv22", "module-missing"),
+        (f"{native_write(CUDNN_MISMATCH.format('8.0.5'))}; exit(1)", "cudnn-version-mismatch"),
+    ],
+    ids=["exception", "logged"],
+)
+def test_the_failure_of_one_child_is_not_blamed_for_the_next(kernel, child, code):
+    assert kernel.run(CHILD.format(child, "")).diagnosis.startswith(f"error[{code}]")
+    later = kernel.run(CHILD.format("exit(1)", "")).diagnosis
+    assert later.startswith("error[process-died]") and "cell 2" not in later
+    assert kernel.run("1 / 0").displays == []
+
+
+def test_the_exception_of_a_child_explains_no_later_symptom(kernel):
+    message = "Loaded runtime CuDNN library: 8.0.5 but source was compiled with: 8.1.0."
+    child = f"raise RuntimeError(bytes.fromhex('{message.encode().hex()}').decode())"
+    assert "8.0.5" in kernel.run(CHILD.format(child, "")).diagnosis
+    assert "cell 2" not in kernel.run(CONVOLUTION_FAILURE).diagnosis
+
+
+def test_the_captured_output_of_a_child_is_read(kernel):
+    for capture in ["capture_output=True", "stderr=-1, text=True", "stdout=-1, stderr=subprocess.STDOUT"]:
+        assert kernel.run(CHILD.format("import cv22", capture)).diagnosis.startswith("error[module-missing]")
+    wrapped = f"try: {CHILD.format('import cv22', 'stderr=-1')}\nexcept Exception: raise RuntimeError('no luck')"
+    assert kernel.run(wrapped).diagnosis.startswith("error[module-missing]")
+    binary = "import os; os.write(1, bytes([137, 80, 78, 71, 0])); exit(1)"
+    assert kernel.run(CHILD.format(binary, "stdout=-1")).diagnosis.startswith("error[process-died]")
+
+
+def test_other_threads_count_and_native_output_counts_once(kernel):
+    assert kernel.run(f"%%bash\n'{sys.executable}' -c 'import cv22'").diagnosis.startswith("error[module-missing]")
+    seen = kernel.folder / "seen"
+    unknown = native_write(NATIVE + "The flux is reversed\n")
+    code = f"{unknown}\nimport time\nwhile not os.path.exists('seen'): time.sleep(0.05)\n1 / 0"
+    diagnosis = kernel.run(code, on_output=lambda: "flux" in kernel.stderr and seen.touch()).diagnosis
+    (line,) = [line for line in diagnosis.splitlines() if "The flux" in line]
+    assert "times" not in line
+
+
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [
+        ("Could not find cuda drivers on your machine, GPU will not be used.", "driver-missing"),
+        ("failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected", "no-gpu-visible"),
+    ],
+)
+def test_a_degraded_session_gets_no_all_clear(kernel, message, code):
+    assert "nothing points" in kernel.run("assert False").stdout
+    assert kernel.run(native_write(f"{NATIVE}{message}\n")).stdout == ""
+    for _ in range(2):
+        shown = kernel.run("assert False").stdout
+        assert f"warning[{code}] (cell 3)" in shown and "nothing points" not in shown
 
 
 def test_what_python_logs_counts_too(kernel):

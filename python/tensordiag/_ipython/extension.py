@@ -11,13 +11,15 @@ import traceback
 from typing import Any
 
 from .. import _native
-from .._engine import to_bytes
+from .._model import Finding
 from .._report import Report
+from .errors import log_of, whole_lines
 from .relay import Excerpt
 from .taps import DescriptorTap, StreamTap
 
 _ATTRIBUTE = "_tensordiag_watcher"
 _NO_CAUSE = "tensordiag: nothing points to a cause outside your program [python-exception]"
+_DEGRADED = "tensordiag: the exception names no known cause [python-exception]. Also in this session:"
 
 
 def load(shell: Any) -> None:
@@ -39,7 +41,8 @@ class _Watcher:
         self._session = _native.Session(self._is_kernel)
         self._process = os.getpid()
         self._python_output = Excerpt()
-        self._stream: StreamTap | None = None
+        self._streams: list[StreamTap] = []
+        self._earlier_error = _last_shown_error()
         self._descriptor = _tap_descriptor()
         self._hooks = {"pre_run_cell": self._before_cell, "post_run_cell": self._after_cell}
         for event, hook in self._hooks.items():
@@ -50,30 +53,48 @@ class _Watcher:
         atexit.unregister(self.close)
         for event, hook in self._hooks.items():
             self._shell.events.unregister(event, hook)
-        self._release_stream()
+        self._release_streams()
         if self._descriptor:
             self._descriptor.close()
 
     def _before_cell(self, info: Any) -> None:
-        # A magic such as %%capture runs a cell inside a cell.
-        self._release_stream()
-        self._stream = StreamTap(self._python_output)
+        if not self._is_inside_cell():
+            self._release_streams()
+            self._earlier_error = _last_shown_error()
+        # %%capture brings a stream of its own.
+        if all(tap.stream is not sys.stderr for tap in self._streams):
+            self._streams.append(StreamTap(self._python_output))
 
     def _after_cell(self, result: Any) -> None:
-        self._release_stream()
+        if self._is_inside_cell():
+            return
+        self._release_streams()
         # A fork shares the relay's socket, and must not take its parent's answers.
         if os.getpid() != self._process:
             return
-        output = b"".join(map(_whole_lines, [self._python_output.take(), self._native_output()]))
+        output = b"".join(map(whole_lines, [self._python_output.take(), self._native_output()]))
         cell = getattr(result, "execution_count", None) or self._shell.execution_count
-        report = self._session.add(cell, output, _traceback_of(getattr(result, "error_in_exec", None)))
+        report = self._session.add(cell, output, log_of(self._error_of(result)))
         if report:
             self._show(Report(json.loads(report)))
 
-    def _release_stream(self) -> None:
-        if self._stream:
-            self._stream.close()
-            self._stream = None
+    def _is_inside_cell(self) -> bool:
+        """A magic such as %%capture runs a cell inside a cell. It counts as part of the outer one."""
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_code.co_name == "run_code")
+        return any(frame.f_locals.get("self") is self._shell for frame in frames)
+
+    def _error_of(self, result: Any) -> BaseException | None:
+        """Magics such as %run and %%capture show an exception themselves, and let their cell succeed."""
+        shown, earlier = _last_shown_error(), self._earlier_error
+        self._earlier_error = shown
+        if result is None or result.error_before_exec is not None:
+            return None
+        raised: BaseException | None = result.error_in_exec
+        return shown if raised is None and shown is not earlier else raised
+
+    def _release_streams(self) -> None:
+        while self._streams:
+            self._streams.pop().close()
 
     def _native_output(self) -> bytes:
         tap = self._descriptor
@@ -88,12 +109,13 @@ class _Watcher:
             return b""
 
     def _show(self, report: Report) -> None:
-        codes = [finding.diagnosis.code for finding in report.findings]
+        codes = [finding.diagnosis.code for finding in report.findings if finding.impact == "fatal"]
         if not codes:
             return
         if codes == ["python-exception"] and not report.unrecognized:
-            # The traceback has said all that the report would.
-            print(_NO_CAUSE)
+            # The traceback has said all that the report would about the exception.
+            degradations = [_mention(finding) for finding in report.findings if finding.impact != "fatal"]
+            print("\n".join([_DEGRADED, *degradations]) if degradations else _NO_CAUSE)
         elif self._is_kernel:
             self._shell.display_pub.publish({"text/plain": str(report), "text/html": report._repr_html_()})
         else:
@@ -112,12 +134,14 @@ def _tap_descriptor() -> DescriptorTap | None:
         return None
 
 
-def _whole_lines(output: bytes) -> bytes:
-    return output + b"\n" if output and not output.endswith(b"\n") else output
+def _last_shown_error() -> BaseException | None:
+    """IPython sets it whenever it shows a traceback."""
+    return getattr(sys, "last_value", None)
 
 
-def _traceback_of(error: BaseException | None) -> bytes | None:
-    """None for what is no failure of the program: an interrupt, an exit or a mistyped magic."""
-    if not isinstance(error, Exception) or type(error).__module__ == "IPython.core.error":
-        return None
-    return to_bytes("".join(traceback.format_exception(type(error), error, error.__traceback__)))
+def _mention(finding: Finding) -> str:
+    cell = next((f" (cell {item.cell})" for item in finding.evidence if item.cell), "")
+    fix = "".join(f"\n    try first: {remedy.title}" for remedy in finding.remedies[:1])
+    # A summary can quote the log.
+    summary = "".join(filter(str.isprintable, finding.summary))
+    return f"  warning[{finding.diagnosis.code}]{cell}: {summary}{fix}"

@@ -70,30 +70,31 @@ class DescriptorTap:
 
 
 class StreamTap:
-    """Copies what this thread writes to ``sys.stderr`` during one cell.
+    """Copies what Python writes to ``sys.stderr`` during one cell.
 
-    The stream is patched, not replaced, since logging handlers hold on to it. Other threads are left
-    out because one of them is ipykernel's, repeating descriptor 2.
+    The stream is patched, not replaced, since logging handlers hold on to it.
     """
 
     def __init__(self, excerpt: relay.Excerpt) -> None:
-        self._stream: Any = sys.stderr
+        self.stream: Any = sys.stderr
         self._excerpt = excerpt
-        self._thread: int | None = threading.get_ident()
+        self._is_open = True
+        # This thread of ipykernel's repeats descriptor 2, which has a tap of its own.
+        self._repeater = getattr(self.stream, "watch_fd_thread", None)
         # It may be None, or of a class that cannot be patched.
         with contextlib.suppress(AttributeError, TypeError):
-            patches = vars(self._stream)
-            self._write, self._was_patched = self._stream.write, "write" in patches
+            patches = vars(self.stream)
+            self._write, self._was_patched = self.stream.write, "write" in patches
             patches["write"] = self._copy
 
     def _copy(self, text: Any, *args: Any, **kwargs: Any) -> Any:
-        if threading.get_ident() == self._thread and isinstance(text, str):
+        if self._is_open and threading.current_thread() is not self._repeater and isinstance(text, str):
             self._excerpt.add(to_bytes(text))
         return self._write(text, *args, **kwargs)
 
     def close(self) -> None:
-        self._thread = None
-        patches: dict[str, Any] = getattr(self._stream, "__dict__", {})
+        self._is_open = False
+        patches: dict[str, Any] = getattr(self.stream, "__dict__", {})
         if patches.get("write") == self._copy:
             del patches["write"]
             if self._was_patched:
