@@ -43,14 +43,23 @@ TASKS_PER_CORE = 4
 
 
 def find_logs(folder: Path) -> Iterator[str]:
-    """The files that `tensordiag summary` reads: none that is hidden, a pipe or behind a linked folder."""
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
+    """What `tensordiag summary` counts: no file that is hidden, a pipe or behind a linked folder.
+
+    A folder that cannot be listed is given itself, and gets a refused row as an unreadable file does.
+    """
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError:
+        yield str(folder)
+        return
+    for entry in entries:
+        if entry.name.startswith("."):
             continue
-        if path.is_dir() and not path.is_symlink():
-            yield from find_logs(path)
-        elif path.is_file() or not path.exists():
-            yield str(path)
+        if entry.is_dir(follow_symlinks=False):
+            yield from find_logs(Path(entry.path))
+        elif entry.is_file(follow_symlinks=False) or os.path.isfile(entry) or not os.path.exists(entry):
+            yield entry.path
 
 
 def rows_of(path: str) -> list[dict[str, Any]]:
@@ -104,10 +113,9 @@ def main() -> None:
     parser.add_argument("--cores", default="*", help="how many local cores to use (default: all)")
     parser.add_argument("--submitted", action="store_true", help="use the session that spark-submit describes")
     args = parser.parse_args()
-    try:
-        paths = list(find_logs(args.logs.resolve()))
-    except OSError as error:
-        parser.error(f"cannot list the logs: {error}")
+    if not os.path.isdir(args.logs):
+        parser.error(f"{args.logs} is not a folder")
+    paths = list(find_logs(args.logs.resolve()))
 
     spark = SparkSession.builder.getOrCreate() if args.submitted else local_session(args.cores)
     try:
