@@ -7,6 +7,7 @@ mod json;
 mod options;
 mod report;
 mod session;
+mod stored;
 mod stream;
 
 /// The engine behind the `tensordiag` package.
@@ -21,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::options::{Options, Rules};
     #[pymodule_export]
-    use crate::report::Report;
+    use crate::report::{Event, Report};
     #[pymodule_export]
     use crate::session::Session;
     #[pymodule_export]

@@ -1,11 +1,11 @@
 """Diagnosing and parsing. The work is done in Rust, without the GIL."""
 
-from __future__ import annotations
-
 import json
+import operator
+import re
 from collections.abc import Iterable, Iterator
 from os import PathLike, fsdecode
-from typing import Union
+from typing import Optional, Union
 
 from . import _native
 from ._model import Event
@@ -18,6 +18,13 @@ Log = Union[str, bytes, bytearray, memoryview]
 # They are large because a thread may wait 5 ms each time it takes the GIL back.
 _FEED_SIZE = 8 << 20
 _PARSE_SIZE = 1 << 18
+
+# Windows has 32 bits of status, which programs give signed or unsigned.
+_STATUSES = range(-(1 << 31), 1 << 32)
+
+# One line that ends as a file's name does, or one word with a folder in it.
+_PATH = re.compile(r".*\.(log|txt|out|err|gz|zst|xz|ipynb|jsonl?)|\S*[/\\]\S*|\S+\.\w+", re.IGNORECASE)
+_LONGEST_PATH = 1024
 
 
 class Analyzer:
@@ -35,10 +42,10 @@ class Analyzer:
     def __init__(
         self,
         *,
-        rules: Rules | None = None,
-        encoding: str | None = None,
-        os: str | None = None,
-        platforms: Iterable[str] = (),
+        rules: Optional[Rules] = None,
+        encoding: Optional[str] = None,
+        os: Optional[str] = None,
+        platforms: Optional[Iterable[str]] = None,
     ) -> None:
         self._analyzer = _native.Analyzer(options(rules, encoding, os, platforms))
 
@@ -49,6 +56,8 @@ class Analyzer:
 
     def exit(self, status: int) -> None:
         """Says how the process ended, as a shell or ``subprocess`` gives it. That is evidence too."""
+        if operator.index(status) not in _STATUSES:
+            raise ValueError(f"an exit status has at most 32 bits, but this is {status}")
         self._analyzer.exit(status)
 
     def report(self) -> Report:
@@ -63,10 +72,10 @@ class Analyzer:
 def diagnose(
     log: Log,
     *,
-    rules: Rules | None = None,
-    encoding: str | None = None,
-    os: str | None = None,
-    platforms: Iterable[str] = (),
+    rules: Optional[Rules] = None,
+    encoding: Optional[str] = None,
+    os: Optional[str] = None,
+    platforms: Optional[Iterable[str]] = None,
 ) -> Report:
     """Diagnoses the content of a whole log or Jupyter notebook.
 
@@ -78,16 +87,19 @@ def diagnose(
     """
     analyzer = Analyzer(rules=rules, encoding=_encoding_of(log, encoding), os=os, platforms=platforms)
     analyzer.feed(log)
-    return analyzer.finish()
+    report = analyzer.finish()
+    if report.outcome == "unknown" and isinstance(log, str) and len(log) <= _LONGEST_PATH and _PATH.fullmatch(log):
+        report._note = "note: That looks like a path. diagnose() takes a log's text; diagnose_file() reads a file.\n"
+    return report
 
 
 def diagnose_file(
     path: Path,
     *,
-    rules: Rules | None = None,
-    encoding: str | None = None,
-    os: str | None = None,
-    platforms: Iterable[str] = (),
+    rules: Optional[Rules] = None,
+    encoding: Optional[str] = None,
+    os: Optional[str] = None,
+    platforms: Optional[Iterable[str]] = None,
 ) -> Report:
     """Diagnoses a file as the command does: in bounded memory, and through gzip, zstd or xz.
 
@@ -103,7 +115,7 @@ def diagnose_file(
     return report
 
 
-def parse(log: Log, *, rules: Rules | None = None, encoding: str | None = None) -> Iterator[Event]:
+def parse(log: Log, *, rules: Optional[Rules] = None, encoding: Optional[str] = None) -> Iterator[Event]:
     """The events of a log, parsed as they are asked for.
 
     >>> [event.kind for event in parse("Process finished with exit code 139")]
@@ -118,7 +130,7 @@ def _events(parser: _native.Parser, pieces: Iterator[bytes]) -> Iterator[Event]:
     yield from map(Event, json.loads(parser.finish()))
 
 
-def _encoding_of(log: Log, encoding: str | None) -> str | None:
+def _encoding_of(log: Log, encoding: Optional[str]) -> Optional[str]:
     if isinstance(log, str) and encoding is not None:
         raise TypeError("encoding is for bytes, and a str is decoded already")
     return encoding

@@ -4,9 +4,12 @@ The annotations are evaluated, so they must be valid in Python 3.9. Words such a
 plain strings, since a later release may add to them.
 """
 
+import json
+from collections.abc import Mapping
 from typing import Any, Optional
 
-from ._record import Record
+from . import _native
+from ._record import Record, json_of
 
 
 class Diagnosis(Record):
@@ -165,3 +168,14 @@ class Event(Record):
     def facts(self) -> dict[str, Any]:
         """The fields that belong to this kind, such as ``library``. One that is not known is left out."""
         return self._other_fields()
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Event":
+        """Reads what ``to_dict`` or ``tensordiag events`` gave. Raises ValueError if it is no event."""
+        text = json_of(data, "an event")
+        _native.Event(text)
+        return cls(json.loads(text))
+
+    def redacted(self) -> "Event":
+        """A copy without user names, host names, addresses and tokens."""
+        return Event(json.loads(_native.Event(json.dumps(self._data)).redacted()))

@@ -1,14 +1,13 @@
 """Site rules and hints."""
 
-from __future__ import annotations
-
 import os as _os
 from collections.abc import Iterable
-from typing import Any, Union
+from typing import Any, Optional, Union
 
 from . import _native
+from ._encodings import label_of
 
-Path = Union[str, bytes, "_os.PathLike[str]", "_os.PathLike[bytes]"]
+Path = Union[str, bytes, _os.PathLike[str], _os.PathLike[bytes]]
 
 
 class Rules:
@@ -22,7 +21,7 @@ class Rules:
         self._text = text
 
     @classmethod
-    def from_file(cls, path: Path) -> Rules:
+    def from_file(cls, path: Path) -> "Rules":
         """Reads a rules file."""
         name = _os.fsdecode(path)
         try:
@@ -36,10 +35,11 @@ class Rules:
 
 
 def options(
-    rules: Rules | None, encoding: str | None, os: str | None = None, platforms: Iterable[str] = ()
+    rules: Optional[Rules], encoding: Optional[str], os: Optional[str] = None, platforms: Optional[Iterable[str]] = None
 ) -> _native.Options:
     if not (rules is None or isinstance(rules, Rules)):
         raise TypeError(f"rules must be Rules, not {type(rules).__name__}; Rules.from_file() reads a file")
     if isinstance(platforms, str):
         raise TypeError(f"platforms must be a list of names, such as [{platforms!r}]")
-    return _native.Options(rules._compiled if rules else None, encoding, os, list(platforms))
+    names = [] if platforms is None else list(platforms)
+    return _native.Options(rules._compiled if rules else None, label_of(encoding), os, names)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import json
+from collections.abc import Mapping
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 
@@ -11,12 +12,18 @@ class Record:
     """A JSON object, with an attribute for each annotation of its class.
 
     It keeps the whole object, so a field from a later release survives ``to_dict`` and pickling.
+    The constructor is for this package and for pickle, and is no part of the API.
     """
 
     __slots__ = ("_data",)
     _data: dict[str, Any]
 
     def __init__(self, data: dict[str, Any]) -> None:
+        if not isinstance(data, dict):
+            raise TypeError(
+                f"{type(self).__name__}() is not to be called: diagnose(), diagnose_file() and parse() give "
+                "reports and events, and Report.from_dict() and Event.from_dict() read stored ones"
+            )
         self._data = data
 
     def __init_subclass__(cls) -> None:
@@ -45,9 +52,16 @@ class Record:
         return type(self), (self._data,)
 
     def __repr__(self) -> str:
-        declared = self._fields()
-        values = ((name, getattr(self, name) if name in declared else value) for name, value in self._data.items())
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in values)})"
+        values = {name: getattr(self, name) for name in self._fields() if name in self._data}
+        if hasattr(self, "facts"):
+            values["facts"] = self.facts
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in values.items())})"
+
+
+def json_of(data: Mapping[str, Any], what: str) -> str:
+    if not isinstance(data, Mapping):
+        raise TypeError(f"{what} must be a dict, not {type(data).__name__}")
+    return json.dumps(dict(data))
 
 
 class _Field(property):

@@ -1,18 +1,21 @@
 """A report, and the ways to show it."""
 
 import json
+import sys
 from collections.abc import Mapping
 from typing import Any, Optional, Union
 
 from . import _html, _native
 from ._model import Environment, Finding, InputWarning, Notice, Unrecognized
-from ._record import Record
+from ._record import Record, json_of
 
 
 class Report(Record):
     """Everything that was learned from one input. The first of its ``findings`` is the answer."""
 
-    __slots__ = ()
+    __slots__ = ("_note",)
+    # Advice on the call that made it, which is no part of the JSON. It is seldom set.
+    _note: str
     schema: int
     source: Optional[str]
     outcome: str
@@ -27,16 +30,18 @@ class Report(Record):
     @classmethod
     def from_json(cls, text: Union[str, bytes]) -> "Report":
         """Reads one line of ``tensordiag --format json``. Raises ValueError if it is no report."""
-        report = cls(json.loads(text))
-        report._native()
-        return report
+        data = json.loads(text)
+        _native.Report(json.dumps(data))
+        return cls(data)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Report":
         """Reads what ``to_dict`` gave. Raises ValueError if it is no report."""
-        if not isinstance(data, Mapping):
-            raise TypeError(f"a report must be a dict, not {type(data).__name__}")
-        return cls.from_json(json.dumps(dict(data)))
+        return cls.from_json(json_of(data, "a report"))
+
+    def to_json(self) -> str:
+        """The command's JSON as one line of ASCII, which ``from_json`` reads."""
+        return json.dumps(self._data, separators=(",", ":"))
 
     @property
     def is_refused(self) -> bool:
@@ -49,9 +54,9 @@ class Report(Record):
 
     def to_text(self, *, width: int = 100, color: bool = False, verbose: bool = False) -> str:
         """The command's text, wrapped at ``width`` columns. ``verbose`` leaves nothing out."""
-        if width < 0:
-            raise ValueError(f"width must not be negative, but is {width}")
-        return self._native().text(width, color, verbose)
+        if not 0 <= width <= sys.maxsize:
+            raise ValueError(f"width must be a number of columns, but is {width}")
+        return self._native().text(width, color, verbose) + getattr(self, "_note", "")
 
     def to_markdown(self) -> str:
         """A reply for an issue or a ticket."""

@@ -2,12 +2,14 @@
 
 import doctest
 import gzip
+import inspect
 import lzma
 import os
 import pickle
 import sys
 import threading
 from importlib import metadata
+from typing import get_type_hints
 
 import pytest
 from support import CORPUS, FIXTURES, MISSING_MODULE, PATIENCE, binary, binary_json, codes, run
@@ -96,6 +98,48 @@ def test_hints_are_those_of_the_binary(tmp_path):
     assert report.findings[0].diagnosis.facts["message"] == "ошибка"
 
 
+@pytest.mark.parametrize(
+    ("word", "encodings"),
+    [
+        ("größe", "latin-1 latin_1 L1 iso8859_15 iso8859_16 cp1252 mac_roman"),
+        ("ошибка", "utf_8 U8 utf-8-sig utf-16 utf-16-le utf_16_be cp1251 cp866 koi8_r mac_cyrillic"),
+        ("失敗", "cp932 sjis shift-jis euc_jp cp950 big5hkscs"),
+        ("错误", "cp936 gb2312 gb18030"),
+        ("오류", "cp949 euc_kr uhc"),
+        ("ผิดพลาด", "cp874 tis_620"),
+    ],
+)
+def test_encodings_go_by_their_python_names(word, encodings):
+    for encoding in encodings.split():
+        report = diagnose(f"ValueError: {word}\n".encode(encoding), encoding=encoding)
+        assert report.findings[0].diagnosis.facts["message"] == word, encoding
+
+
+def test_a_label_of_the_command_and_no_hints_are_taken():
+    assert diagnose(b"", encoding="x-gbk", os=None, platforms=None, rules=None) == diagnose(b"")
+
+
+@pytest.mark.parametrize("path", ["train.log", "my logs/slurm-1.out", "/var/log/job", r"C:\runs\a", "job.o123"])
+def test_a_path_given_as_a_log_points_to_diagnose_file(path):
+    report = diagnose(path)
+    assert "diagnose_file()" in str(report) and "diagnose_file()" in report._repr_html_()
+    assert report.to_dict() == diagnose(path.encode()).to_dict()
+
+
+@pytest.mark.parametrize("log", ["", "hello", "Epoch 1/5", "a\nb.log", "FileNotFoundError: No such file: a.log"])
+def test_a_short_log_is_not_taken_for_a_path(log):
+    assert "diagnose_file" not in str(diagnose(log))
+
+
+def test_every_public_annotation_can_be_evaluated():
+    for public in (getattr(tensordiag, name) for name in tensordiag.__all__):
+        get_type_hints(public)
+        for name, member in inspect.getmembers(public, inspect.isroutine) if inspect.isclass(public) else []:
+            if name == "__init__" or not name.startswith("_"):
+                assert "return" in get_type_hints(member)
+    assert get_type_hints(diagnose_file)["return"] is tensordiag.Report
+
+
 def test_site_rules_apply_and_pickle(tmp_path):
     path = tmp_path / "rules.toml"
     path.write_text(RULES)
@@ -115,6 +159,11 @@ def test_site_rules_apply_and_pickle(tmp_path):
         (lambda: parse(3), TypeError, "str or bytes, not int"),
         (lambda: diagnose("", encoding="gbk"), TypeError, "decoded already"),
         (lambda: diagnose(b"", encoding="klingon"), ValueError, "unknown encoding"),
+        (lambda: diagnose(b"", encoding="cp437"), ValueError, "cp437.*decode the log"),
+        (lambda: diagnose(b"", encoding=8), TypeError, "encoding must be str"),
+        (lambda: Analyzer().exit(2**70), ValueError, "32 bits"),
+        (lambda: Analyzer().exit(2**32 + 139), ValueError, "32 bits"),
+        (lambda: diagnose("").to_text(width=2**70), ValueError, "width"),
         (lambda: diagnose("", os="beos"), ValueError, "os: .*beos.*linux"),
         (lambda: diagnose("", platforms=["mars"]), ValueError, "platforms: .*mars.*conda"),
         (lambda: diagnose("", platforms="conda"), TypeError, "list of names"),

@@ -1,15 +1,16 @@
 """A report's attributes, renderings and stored forms."""
 
+import ast
 import json
 import pickle
 from html.parser import HTMLParser
 from typing import get_type_hints
 
 import pytest
-from support import CORPUS, FIXTURES, MISSING_MODULE, ROOT, binary
+from support import CORPUS, FIXTURES, MISSING_MODULE, ROOT, binary, binary_json
 
 import tensordiag
-from tensordiag import Report, diagnose, diagnose_file
+from tensordiag import Event, Report, diagnose, diagnose_file, parse
 
 POST = CORPUS / "forum/pt-libdevice.txt"
 
@@ -38,7 +39,7 @@ def test_every_field_of_the_schema_is_an_attribute():
     assert len(objects) >= 10
     for name, part in objects.items():
         annotated = get_type_hints(getattr(tensordiag, "InputWarning" if name == "Warning" else name))
-        assert set(annotated) - {"_data"} == set(part["properties"]), name
+        assert {field for field in annotated if field[0] != "_"} == set(part["properties"]), name
 
 
 def test_renderings_are_those_of_the_binary():
@@ -49,12 +50,16 @@ def test_renderings_are_those_of_the_binary():
     assert report.to_markdown() == binary("--format=markdown", POST)
     assert report.redacted() == Report.from_json(binary("--format=json", "--redact", POST)) != report
     assert "libdevice-not-found" in repr(report)
-    assert repr(diagnose(MISSING_MODULE).findings[0].diagnosis) == "Diagnosis(code='module-missing', module='cv2')"
+    assert (
+        repr(diagnose(MISSING_MODULE).findings[0].diagnosis)
+        == "Diagnosis(code='module-missing', facts={'module': 'cv2'})"
+    )
 
 
 def test_every_report_pickles_and_loads_back():
     for report in map(diagnose_file, FIXTURES):
-        assert len({report, pickle.loads(pickle.dumps(report)), Report.from_dict(report.to_dict())}) == 1
+        copies = [pickle.loads(pickle.dumps(report)), Report.from_dict(report.to_dict())]
+        assert {*copies, Report.from_json(report.to_json())} == {report}
 
 
 def test_a_stored_pickle_opens():
@@ -72,6 +77,78 @@ def test_what_a_later_release_adds_survives():
     assert report.to_dict() == data
     assert report.findings[0].diagnosis.facts == {"bit": 7}
     assert "cosmic-ray" in str(report)
+
+
+def objects_of(value):
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from objects_of(item)
+
+
+def word_fields():
+    """The fields that the schema gives a list of words, and those that it leaves open."""
+    schema = json.loads((ROOT / "docs/report.schema.json").read_text(encoding="utf-8"))
+    words = {name for name, part in schema["$defs"].items() if "const" in part.get("oneOf", [{}])[0]}
+    fields = [field for part in [schema, *schema["$defs"].values()] for field in part.get("properties", {}).items()]
+    return sorted({name for name, field in fields if field.get("$ref", "").split("/")[-1] in words} | {"os", "shell"})
+
+
+@pytest.mark.parametrize("field", [*word_fields(), "platforms"])
+def test_a_word_of_a_later_release_is_kept(field):
+    def with_new_word(report):
+        data = report.to_dict()
+        holders = [part for part in objects_of(data) if field in part]
+        assert holders
+        for holder in holders:
+            holder[field] = ["conda", "brand-new"] if field == "platforms" else "brand-new"
+        return data
+
+    known = diagnose_file(POST)
+    report = Report.from_dict(with_new_word(known))
+    assert report.to_dict() == with_new_word(known)
+    assert report.redacted().to_dict() == with_new_word(known.redacted())
+    assert "libdevice-not-found" in str(report) and "libdevice-not-found" in report.to_markdown()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"schema": 2, "findings": 0}, "schema 2.*upgrade"),
+        ({"outcome": 3}, "not a report"),
+        ({"outcome": "/home/alice"}, "not a report"),
+    ],
+)
+def test_a_later_schema_and_what_is_no_word_are_refused(change, words):
+    with pytest.raises(ValueError, match=words):
+        Report.from_dict({**diagnose(MISSING_MODULE).to_dict(), **change})
+
+
+def test_events_load_back_and_are_redacted():
+    events = list(parse(POST.read_bytes()))
+    assert list(map(Event.from_dict, binary_json("events", POST))) == events
+    event = next(parse("PermissionError: [Errno 13] Permission denied: '/home/alice/x'"))
+    later = Event.from_dict({**event.to_dict(), "effect": "stalls", "origin": "traced", "severity": "notice"})
+    assert "alice" in later.to_dict()["text"] and "alice" not in repr(later.redacted())
+    assert (later.redacted().effect, later.redacted().severity) == ("stalls", "notice")
+    with pytest.raises(ValueError, match="not an event"):
+        Event.from_dict({})
+
+
+def test_a_repr_names_only_attributes():
+    data = diagnose_file(POST).to_dict()
+    data["findings"][0]["cost"] = 3
+    finding = Report.from_dict(data).findings[0]
+    for record in [finding, finding.diagnosis, *parse(MISSING_MODULE)]:
+        call = ast.parse(repr(record), mode="eval").body
+        assert call.keywords and all(hasattr(record, keyword.arg) for keyword in call.keywords)
+
+
+@pytest.mark.parametrize("kind", [Report, Event, tensordiag.Finding])
+def test_a_constructor_says_what_to_call_instead(kind):
+    with pytest.raises(TypeError, match="diagnose_file"):
+        kind("a.log")
 
 
 @pytest.mark.parametrize("text", ["", "{}", "[]", "null", '{"schema": "one"}'])
