@@ -80,6 +80,9 @@ impl Classifier {
         if let Some(unexplained) = self.run.push(event, self.position) {
             self.tally.count_unrecognized(&unexplained);
         }
+        if let Some(error) = self.run.survived.take() {
+            self.tally.count_survived(error);
+        }
         let overflow = self.run.conclude_overflow();
         self.record(overflow);
     }

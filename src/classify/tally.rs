@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::{
-    Code, Component, Effect, Event, EventKind, Notice, Origin, Report, Rules, Severity, Unrecognized, Warning,
+    Code, Component, Effect, Event, EventKind, Evidence, Notice, Origin, Report, Rules, Severity, Unrecognized, Warning,
 };
 
 /// How many distinct entries each list holds.
@@ -41,6 +41,13 @@ impl Tally {
             }
             _ => {}
         }
+    }
+
+    /// Notes an error that is no finding because training went on, so that it can still be found.
+    pub(super) fn count_survived(&mut self, error: Evidence) {
+        let event =
+            Event { span: error.span, source: error.source, ..Event::new(EventKind::Routine {}, Effect::Continues) };
+        self.count_notice(&Code("error-survived".into()), None, &event);
     }
 
     fn count_notice(&mut self, code: &Code, id: Option<&String>, event: &Event) {

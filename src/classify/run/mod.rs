@@ -33,6 +33,8 @@ pub(super) struct Run {
     fallback_line: Option<u64>,
     /// The line that gave cuDNN's version, on which a diagnosis may rest.
     cudnn_line: Option<Evidence>,
+    /// The first line of an error that training has just gone on after, for the report to take.
+    pub(super) survived: Option<Evidence>,
 }
 
 impl Run {

@@ -58,7 +58,13 @@ impl Run {
         let is_recent = |clue: &Clue| clue.place.occasion == self.occasion;
         // Buffered standard output comes out after the traceback that ends a program.
         if !std::mem::take(&mut self.has_uncaught_exception) {
-            self.clues.iter_mut().filter(|clue| is_recent(clue) && clue.evidence.rank == rank).for_each(survive);
+            for clue in self.clues.iter_mut().filter(|clue| is_recent(clue) && clue.evidence.rank == rank) {
+                let was_fatal = clue.is_fatal() && !clue.is_embedded;
+                survive(clue);
+                if was_fatal && !clue.is_fatal() && self.survived.is_none() {
+                    self.survived = Some(clue.evidence.clone());
+                }
+            }
         }
         self.lanes.move_on(rank);
         self.boundary.reach(Stage::Working);
@@ -231,7 +237,15 @@ impl Run {
 /// The program went on after this, unless it cannot have.
 fn survive(clue: &mut Clue) {
     clue.is_dismissed = true;
-    if clue.is_fatal() && !clue.is_final && clue.sign.basis != Basis::Ending {
+    // After these every CUDA call fails, so any later training is another process's.
+    let is_lasting = matches!(
+        clue.sign.diagnosis,
+        Diagnosis::GpuHardwareFault { .. }
+            | Diagnosis::IllegalMemoryAccess { .. }
+            | Diagnosis::DeviceSideAssert { .. }
+            | Diagnosis::LaunchTimeout { .. }
+    );
+    if clue.is_fatal() && !clue.is_final && !is_lasting && clue.sign.basis != Basis::Ending {
         (clue.force, clue.has_failed) = (Force::Hint, true);
     }
 }
