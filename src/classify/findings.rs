@@ -17,9 +17,9 @@ pub(super) struct Findings {
     pub(super) dropped: u64,
 }
 
-/// Greater for the finding that comes first.
-fn standing(conclusion: &Conclusion) -> impl Ord + use<> {
-    (!conclusion.is_embedded, conclusion.force, conclusion.position)
+/// Greater for the finding that comes first. One number compares faster than its three parts.
+fn standing(conclusion: &Conclusion) -> u128 {
+    u128::from(!conclusion.is_embedded) << 96 | (conclusion.force as u128) << 64 | u128::from(conclusion.position)
 }
 
 impl Findings {
@@ -58,7 +58,7 @@ impl Findings {
     fn drop_one(&mut self) {
         let answer = self.concluded.iter().map(|(known, _)| standing(known)).max();
         let others = self.concluded.iter().enumerate().filter(|(_, (known, _))| Some(standing(known)) != answer);
-        let least = others.min_by_key(|(_, (known, _))| (!known.is_symptom, standing(known)));
+        let least = others.min_by_key(|(_, (known, _))| u128::from(!known.is_symptom) << 127 | standing(known));
         self.concluded.swap_remove(least.map_or(0, |(index, _)| index));
         self.dropped += 1;
     }

@@ -46,6 +46,11 @@ impl OffsetMap {
         self.runs.push(Run { start, from, part });
     }
 
+    /// Whether every byte has kept its offset.
+    pub(super) fn is_identity(&self) -> bool {
+        matches!(&self.runs[..], [run] if run.part == (1, 1) && run.from.start == 0)
+    }
+
     /// The smallest range of the old text that holds the source of `range`, which is not empty.
     pub(super) fn back(&self, range: Range<usize>) -> Range<usize> {
         let index = |offset: usize| self.runs.partition_point(|run| run.start <= offset).saturating_sub(1);

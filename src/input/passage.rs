@@ -84,6 +84,7 @@ impl Passage {
             previous = Some(row);
         }
         out.flush();
+        self.trail.len -= usize::from(out.map.is_identity());
     }
 
     /// The lines, joined by line feeds. It has no other control characters but tabs.

@@ -63,7 +63,7 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     if class.contains('\n') {
         class.retain(|character| character != '\n');
     }
-    let name = class.rsplit('.').next()?;
+    let name = class.rsplit(['.']).next()?;
     let is_capitalized = name.trim_start_matches('_').starts_with(char::is_uppercase)
         && ["Error", "Exception", "KeyboardInterrupt"].iter().any(|ending| name.ends_with(ending))
         && name != "Error";
@@ -76,7 +76,7 @@ fn named_exception(text: &str, ending: usize, end: usize) -> Option<Found> {
     let statement = if after_last(lead, "except ").is_some_and(|classes| !classes.contains(':')) {
         "except"
     } else {
-        lead.rsplit(' ').next()?
+        lead.rsplit([' ']).next()?
     };
     let is_code = matches!(statement, "except" | "raise" | "class") || lead.ends_with('(');
     if is_code || class.contains(' ') || line_before(text, start, 2) == "::" {

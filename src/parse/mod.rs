@@ -34,6 +34,7 @@ use std::ops::Range;
 
 use once_cell::sync::Lazy;
 
+use self::found::Found;
 use self::passage::PassageReader;
 use self::recognize::Recognizer;
 pub use self::record::{Record, records};
@@ -96,6 +97,7 @@ struct WindowReader {
     selected: Vec<Range<usize>>,
     passage: Passage,
     recognizer: Recognizer,
+    accepted: Vec<Found>,
 }
 
 impl WindowReader {
@@ -109,7 +111,7 @@ impl WindowReader {
             self.passage.clean(window.bytes.get(range.clone()).unwrap_or_default(), self.options.encoding);
             let reader =
                 PassageReader { passage: &self.passage, window: &mut window, base: range.start, emit, line: 0 };
-            reader.read(&mut self.recognizer, &self.options.rules);
+            reader.read(&mut self.recognizer, &self.options.rules, &mut self.accepted);
         }
     }
 

@@ -36,7 +36,7 @@ struct Watch {
 }
 
 impl PassageReader<'_, '_> {
-    pub(super) fn read(mut self, recognizer: &mut Recognizer, rules: &Rules) {
+    pub(super) fn read(mut self, recognizer: &mut Recognizer, rules: &Rules, accepted: &mut Vec<Found>) {
         let text = self.passage.text();
         let is_start = self.window.is_first && self.base == 0;
         let mut messages = messages(self.passage);
@@ -45,11 +45,10 @@ impl PassageReader<'_, '_> {
         }
         let mut watch = is_start.then_some(Watch { searched: 0, limit: usize::MAX, follows_warning: false });
         let mut is_silent = is_start;
-        let mut accepted = Vec::new();
         let quoted = own_reports(text);
         for (index, message) in messages.iter().enumerate() {
             let body = slice(text, message.body.clone());
-            recognizer.recognize(body, message.heading(), rules, &mut accepted);
+            recognizer.recognize(body, message.heading(), rules, accepted);
             if !quoted.is_empty() {
                 accepted.retain(|found| !is_within(&quoted, message.body.start + found.range.start));
             }

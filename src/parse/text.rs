@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// The text in `range`, narrowed to whole characters and to what exists.
 pub(super) fn slice(text: &str, range: Range<usize>) -> &str {
-    text.get(ceil(text, range.start)..floor(text, range.end)).unwrap_or("")
+    text.get(range.clone()).or_else(|| text.get(ceil(text, range.start)..floor(text, range.end))).unwrap_or("")
 }
 
 /// The last character boundary at or before `at`.
@@ -20,6 +20,9 @@ pub(super) fn ceil(text: &str, at: usize) -> usize {
 /// Up to `limit` bytes of the line before `at`.
 pub(super) fn line_before(text: &str, at: usize, limit: usize) -> &str {
     let before = slice(text, at.saturating_sub(limit)..at);
+    if before.ends_with('\n') {
+        return "";
+    }
     memchr::memrchr(b'\n', before.as_bytes()).map_or(before, |newline| &before[newline + 1..])
 }
 

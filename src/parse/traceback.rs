@@ -34,7 +34,7 @@ pub(super) fn starts_below_top_level(text: &str, at: usize) -> bool {
 
 /// Whether the line that starts at `start` is the first that is not indented after a frame.
 pub(super) fn follows_frames(text: &str, start: usize) -> bool {
-    let earlier = slice(text, start.saturating_sub(4 * MAX_SOURCE_LINE)..start).lines().rev();
+    let earlier = slice(text, start.saturating_sub(4 * MAX_SOURCE_LINE)..start).rsplit_terminator(['\n']);
     earlier.take(4).take_while(|line| line.starts_with("  ")).any(|line| frame(line).is_ok())
 }
 
@@ -61,6 +61,10 @@ pub(super) fn is_in_source(text: &str, at: usize) -> bool {
         return false;
     }
     let start = at - lead.len();
+    // Source is indented, or follows a gutter.
+    if slice(text, start..text.len()).starts_with(char::is_alphabetic) {
+        return false;
+    }
     let line = line_after(text, start, 2 * MAX_SOURCE_LINE);
     // Pasting may have put a blank line between any two.
     let previous =

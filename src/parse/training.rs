@@ -24,6 +24,9 @@ static INFINITE: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("-loss:inf"));
 /// How far before its value a metric's name may start.
 const METRIC_REACH: usize = 24;
 
+/// No sign of progress is shorter than `acc0.9`.
+const SHORTEST_PROGRESS: usize = 6;
+
 /// The first loss in a message that is NaN or infinite.
 pub(super) fn non_finite_loss(subject: Subject<'_>) -> Option<Found> {
     let (text, folded) = (subject.text, subject.folded);
@@ -60,6 +63,9 @@ fn metric_name(input: &str) -> Parsed<'_, &str> {
 /// The first line in `range` that shows training going on, or as much of it as lies in the range.
 pub(super) fn first_progress(text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let region = slice(text, range.clone());
+    if region.len() < SHORTEST_PROGRESS {
+        return None;
+    }
     let base = super::text::ceil(text, range.start);
     let lower = region.to_ascii_lowercase();
     let is_word_start = |at: usize| at == 0 || !lower.as_bytes()[at - 1].is_ascii_alphabetic();

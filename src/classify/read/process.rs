@@ -68,7 +68,7 @@ fn has(classes: &[&str], name: &str) -> bool {
 
 /// The class without its module.
 fn class_name(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
+    class.rsplit(['.']).next().unwrap_or(class)
 }
 
 pub(super) fn exception(class: &str, message: &Option<String>, context: &Context) -> Sign {
