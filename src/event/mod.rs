@@ -37,7 +37,7 @@ use crate::open_enum::word_enum;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Event {
-    /// Where it stands. A supplied exit status and a warning about the input stand nowhere.
+    /// Where it stands. A supplied exit status stands nowhere, nor do most warnings about the input.
     // Before `kind`, whose fallback variant takes every field that is left.
     #[serde(flatten)]
     pub span: Option<Span>,

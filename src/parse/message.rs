@@ -64,7 +64,7 @@ pub(super) fn messages(passage: &Passage) -> Vec<Message<'_>> {
                     record = Record { severity: head.severity, time: head.time, ..record };
                 }
                 _ if is_blank => {}
-                _ => messages.push(Message { is_flattened: is_crowded, ..current }),
+                _ => messages.push(Message { is_flattened: current.is_flattened || is_crowded, ..current }),
             }
             let body = (line.end - record.message.len()).max(at + 1);
             current =

@@ -5,6 +5,7 @@
 
 mod exception;
 mod excerpt;
+mod flood;
 mod fold;
 mod found;
 mod grammar;

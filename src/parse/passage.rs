@@ -133,12 +133,16 @@ impl PassageReader<'_, '_> {
         self.line -= lines[..self.line].iter().rev().take_while(|line| line.end >= start).count();
         let line = lines.get(self.line);
         let prefix = message.and_then(|message| message.prefix).filter(|_| found.origin == Origin::Logged);
+        let text = match found.kind {
+            EventKind::InputWarning { .. } => super::flood::WARNING.to_owned(),
+            _ => one_line(slice(self.passage.text(), shown.clone())),
+        };
         (self.emit)(Event {
             kind: found.kind,
             effect: found.effect,
             origin: found.origin,
             span: Some(self.window.span(in_window(self.passage.raw_range(shown.clone())))),
-            text: one_line(slice(self.passage.text(), shown)),
+            text,
             severity: prefix.and_then(|prefix| prefix.severity).or(found.level),
             time: prefix.and_then(|prefix| prefix.time),
             logger: prefix.and_then(|prefix| prefix.file).map(str::to_owned),

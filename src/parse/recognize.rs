@@ -8,7 +8,7 @@ use super::memo::Memo;
 use super::message::Heading;
 use super::settle::settle;
 use super::text::line_after;
-use super::{exception, paths, shell, traceback, training};
+use super::{exception, flood, paths, shell, traceback, training};
 use crate::{Effect, EventKind, Origin, Rules, Severity};
 
 /// Finds what a message says. Its buffers are reused from one message to the next.
@@ -29,7 +29,12 @@ impl Recognizer {
         memo.recall(text, heading, accepted, |accepted| {
             folded.fill(text);
             find_candidates(Subject { text, folded }, heading, candidates);
+            let warning = flood::thin_out(candidates);
             settle(text, heading, candidates, accepted);
+            if let Some(warning) = warning {
+                let at = accepted.partition_point(|found| found.range.start < warning.range.start);
+                accepted.insert(at, warning);
+            }
             if !rules.is_empty() {
                 apply_site_rules(text, rules, accepted);
             }

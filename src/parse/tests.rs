@@ -17,6 +17,13 @@ fn report(log: &[u8], exhaustive: bool) -> Report {
     analyzer.finish()
 }
 
+/// The lines of JSON around the first place where the scan changes the report.
+fn first_difference(log: &[u8]) -> Option<[String; 2]> {
+    let reports = [false, true].map(|exhaustive| serde_json::to_string_pretty(&report(log, exhaustive)).unwrap());
+    let line = reports[0].lines().zip(reports[1].lines()).position(|(scanned, whole)| scanned != whole)?;
+    Some(reports.map(|json| json.lines().skip(line.saturating_sub(8)).take(14).map(str::trim).collect()))
+}
+
 fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
@@ -57,7 +64,7 @@ fn the_scan_misses_no_event_of_any_fixture() {
         log.extend(filler(quiet, 8 * 1024));
     }
     log.extend(filler(quiet, PADDING));
-    assert_eq!(report(&log, false), report(&log, true));
+    assert_eq!(first_difference(&log), None);
 }
 
 proptest! {
@@ -78,7 +85,6 @@ proptest! {
             log.extend(filler(line, gap));
         }
         log.extend(filler(line, 2 * PADDING));
-        let (scanned, exhaustive) = (report(&log, false), report(&log, true));
-        prop_assert_eq!(serde_json::to_string_pretty(&scanned).unwrap(), serde_json::to_string_pretty(&exhaustive).unwrap());
+        prop_assert_eq!(first_difference(&log), None);
     }
 }

@@ -95,6 +95,7 @@ impl Grammar {
                 (EventKind::Status { code: Some(StatusCode::ResourceExhausted), .. }, ..) => Reach::Around,
                 // These only add to another event, whose own phrase selects the text.
                 (_, Standing::AfterCall | Standing::StatusCode, _) | (EventKind::FailingOp { .. }, ..) => return None,
+                (_, Standing::InError, Effect::Fails) => Reach::Error,
                 (EventKind::Release { .. }, ..) => Reach::Around,
                 (kind, _, effect) if is_warning(kind, effect) => Reach::Around,
                 (.., Effect::Continues) => Reach::Line,

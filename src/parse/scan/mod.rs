@@ -29,6 +29,8 @@ pub(crate) enum Reach {
     Line,
     /// The lines from 2 KiB before to 3 KiB after it, unless a C++ logger printed it as information.
     Around,
+    /// The same, but nothing if a C++ logger printed it as information.
+    Error,
 }
 
 /// A search of raw, ASCII-compatible bytes for phrases and for the built-in signs of trouble.

@@ -56,9 +56,9 @@ impl<'a> Selection<'a> {
             return;
         }
         let start = self.line_start(at);
-        if reach == Reach::Around && !self.bytes.get(start..at).is_some_and(is_native_information) {
+        if reach != Reach::Line && !self.bytes.get(start..at).is_some_and(is_native_information) {
             self.add_surroundings(at..at);
-        } else {
+        } else if reach != Reach::Error {
             self.push(start..self.message_end(at));
         }
     }
