@@ -79,7 +79,8 @@ impl Markdown {
         if is_escape {
             out.replace(at..at + 1, "");
         }
-        at + 2
+        // An ampersand may still begin an entity.
+        at + if *escaped == b'&' { 1 } else { 2 }
     }
 
     /// Removes the stars around bold text. Banners, powers and `**kwargs` stay.

@@ -65,6 +65,7 @@ fn terminal_codes_are_removed() {
 #[test]
 fn html_is_removed() {
     assert_cleans("<pre><code>&lt;module&gt; &quot;a&#x27; &amp;&amp;lt;&#27;\n</code></pre>", "<module> \"a' &<");
+    assert_cleans(r"a\&#x27;", "a'");
     assert_cleans("<p>a<br>b<br/>\n<span style=\"color: red\">c</span>&nbsp;d</p><p>e", "a\nb\nc d\ne");
     assert_kept("<module> <T> <stdin> <unknown cudnn status: 5003> <code object f at 0x1> a < b && c; <a");
 }
