@@ -37,11 +37,14 @@ const FRAMEWORK_MARKS: [(&str, Component); 14] = [
 ];
 
 /// Words by which a message gives its framework away, for a log that has lost its prefixes.
-const FRAMEWORK_WORDS: [(&str, Component); 4] = [
+const FRAMEWORK_WORDS: [(&str, Component); 7] = [
     ("Could not load dynamic library", Component::Tensorflow),
     ("Could not dlopen library", Component::Tensorflow),
     ("JAX was built against", Component::Jax),
+    ("jaxlib", Component::Jax),
+    ("No GPU/TPU found", Component::Jax),
     ("PyTorch was compiled against", Component::Pytorch),
+    ("Torch not compiled", Component::Pytorch),
 ];
 
 fn framework_of(name: &str) -> Option<Component> {
@@ -63,7 +66,13 @@ impl Surroundings {
         }
         let environment = &mut self.environment;
         if environment.framework.is_none()
-            && matches!(event.kind, EventKind::LibraryMissing { .. } | EventKind::VersionConflict { .. })
+            && matches!(
+                event.kind,
+                EventKind::LibraryMissing { .. }
+                    | EventKind::VersionConflict { .. }
+                    | EventKind::Unavailable { .. }
+                    | EventKind::CpuFallback { .. }
+            )
         {
             let named = FRAMEWORK_WORDS.iter().find(|(words, _)| event.text.contains(words));
             environment.framework = named.map(|&(_, framework)| framework);

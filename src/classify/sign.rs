@@ -99,6 +99,8 @@ pub(super) struct Clue {
     pub(super) has_failed: bool,
     /// Whether the log shows that the program got past it.
     pub(super) is_dismissed: bool,
+    /// Whether it is an exception that native code is known to print without raising it.
+    pub(super) may_be_dropped: bool,
     /// How sure any finding that rests on it can be.
     pub(super) confidence_limit: Confidence,
     pub(super) evidence: Evidence,
@@ -119,6 +121,7 @@ impl Clue {
             is_logged: event.origin == Origin::Logged,
             has_failed: false,
             is_dismissed: false,
+            may_be_dropped: false,
             confidence_limit: if event.origin == Origin::Embedded { Confidence::Likely } else { Confidence::Certain },
             evidence: evidence(event, Role::Cause),
         }

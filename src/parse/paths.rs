@@ -1,4 +1,4 @@
-//! What the path of an installed Python package tells about the system.
+//! What the paths of installed packages, frames and prompts tell about the system.
 
 use memchr::memmem::Finder;
 use nom::Parser;
@@ -13,8 +13,11 @@ use super::text::{line_after, line_before};
 use super::values::Parsed;
 use crate::{Component, Effect, EventKind, Os, Platform, Version};
 
-pub(super) const PHRASES: [&str; 2] = ["site-packages", "dist-packages"];
 static PACKAGES: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("-packages"));
+static DRIVE: Lazy<Finder<'static>> = Lazy::new(|| Finder::new(r":\"));
+
+/// Frames and prompts. Any other Windows path may be one that was copied into a program on Linux.
+const WINDOWS_MARKS: [&str; 5] = [r#"File "C:\"#, r#"File "D:\"#, r#"File "E:\"#, r#"File "F:\"#, r"PS C:\Users"];
 
 const PLATFORM_MARKS: [(&str, Platform); 5] = [
     ("conda", Platform::Conda),
@@ -23,6 +26,11 @@ const PLATFORM_MARKS: [(&str, Platform); 5] = [
     ("/mnt/c/", Platform::Wsl),
     ("/mnt/d/", Platform::Wsl),
 ];
+
+/// What the scan must look for.
+pub(super) fn phrases() -> impl Iterator<Item = &'static str> {
+    ["site-packages", "dist-packages"].into_iter().chain(WINDOWS_MARKS)
+}
 
 /// Adds what each package path in `text` shows, unless the one before showed the same.
 pub(super) fn find_systems(text: &str, found: &mut Vec<Found>) {
@@ -37,17 +45,31 @@ pub(super) fn find_systems(text: &str, found: &mut Vec<Found>) {
         let package = after.split(['/', '\\']).find(|part| !part.is_empty()).unwrap_or("");
         if previous.replace((root, package)) != Some((root, package)) {
             let range = at - root.len()..at + PACKAGES.needle().len();
-            found.push(Found::new(range, system(&root.to_ascii_lowercase(), package), Effect::Continues));
+            found.push(Found::new(range, system(root, package), Effect::Continues));
         }
+    }
+    if previous.is_none() {
+        found.extend(DRIVE.find_iter(text.as_bytes()).find_map(|colon| windows_mark(text, colon)));
     }
 }
 
-fn system(root: &str, package: &str) -> EventKind {
+/// The mark whose drive letter stands before `colon`, if one does.
+fn windows_mark(text: &str, colon: usize) -> Option<Found> {
+    let range = WINDOWS_MARKS.iter().find_map(|mark| {
+        let start = colon.checked_sub(mark.find(':')?)?;
+        text.get(start..)?.starts_with(mark).then_some(start..start + mark.len())
+    })?;
+    let kind = EventKind::System { os: Some(Os::Windows), python: None, platforms: Vec::new(), framework: None };
+    Some(Found::new(range, kind, Effect::Continues))
+}
+
+fn system(path: &str, package: &str) -> EventKind {
+    let root = &path.to_ascii_lowercase();
     let os = if root.contains('\\') || root.contains(":/") {
         Some(Os::Windows)
     } else if ["/users/", "/library/", "/opt/homebrew/"].iter().any(|start| root.starts_with(start)) {
         // Some clusters keep homes under /users, which only its capital tells from a Mac's.
-        (!root.starts_with("/users/") || root.contains("/library/") || root.contains("/opt/")).then_some(Os::Macos)
+        (!path.starts_with("/users/") || root.contains("/library/") || root.contains("/opt/")).then_some(Os::Macos)
     } else {
         (root.starts_with('/') && !root.starts_with("/opt/anaconda")).then_some(Os::Linux)
     };

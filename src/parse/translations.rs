@@ -1,4 +1,4 @@
-//! What libc and the shell print in other languages.
+//! What libc, the shell and Windows print in other languages.
 
 use once_cell::sync::Lazy;
 

@@ -8,6 +8,7 @@ mod families;
 mod fix;
 mod lookup;
 mod prose;
+mod scheduler;
 mod system;
 #[cfg(test)]
 mod tests;

@@ -23,6 +23,7 @@ model.fit(numpy.ones((4, 2)), numpy.ones((4, 1)), verbose=0)
 """
 KERAS = TRAIN.format(optimizer="'sgd'")
 LEGACY_KERAS = TRAIN.format(optimizer="tf.keras.optimizers.legacy.SGD()")
+KERAS_3_LAYER = "import keras; keras.layers.InputLayer.from_config({'batch_shape': [None, 2]})"
 JAX = "import jax; print(jax.jit(lambda x: x + 1)(1))"
 KEEPS_OTHER_FLAG = "import jax; assert jax.device_count() == 2"
 FLAGS = "--xla_gpu_no_such_flag=1 --xla_force_host_platform_device_count=2"
@@ -119,6 +120,7 @@ CASES = {
     "protobuf-too-old": Case("protobuf-version-mismatch", TF_222, KERAS, "protobuf==5.29.6"),
     "keras-too-new": Case("keras-version-mismatch", TF_210, KERAS, "keras==2.12.0"),
     "keras-2-program": Case("keras-version-mismatch", TF_219, LEGACY_KERAS),
+    "keras-3-model": Case("keras-version-mismatch", TF_215, KERAS_3_LAYER),
     "jaxlib": Case("jaxlib-version-mismatch", JAX_012, JAX, "jaxlib==0.4.38"),
     "ml-dtypes": Case("jaxlib-version-mismatch", JAX_012, JAX, "ml_dtypes==0.4.1"),
     "add-on": Case("custom-op-abi-mismatch", TF_219, "import tensorflow_text", "tensorflow-text==2.17.0"),

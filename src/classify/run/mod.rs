@@ -29,6 +29,8 @@ pub(super) struct Run {
     has_trained: bool,
     /// Whether the last exception is one that ends a program.
     has_uncaught_exception: bool,
+    /// Whether the last exception came without a traceback.
+    is_exception_bare: bool,
     /// The line of a fall-back to the CPU whose reasons may follow.
     fallback_line: Option<u64>,
     /// The line that gave cuDNN's version, on which a diagnosis may rest.
@@ -85,6 +87,14 @@ impl Run {
         };
         let is_new_exception = is_exception && (lane.traceback.is_some() || !lane.is_in_message(&event));
         let is_in_message = lane.is_in_message(&event);
+        if is_exception {
+            self.is_exception_bare = lane.traceback.is_none();
+        }
+        // Native code prints some exceptions and goes on. Their grammar entries say so.
+        let may_be_dropped = is_in_message
+            && self.is_exception_bare
+            && event.effect == Effect::Continues
+            && matches!(event.kind, EventKind::VersionConflict { .. });
         sign.diagnosis.fill("op", lane.op.clone().filter(|_| is_in_message));
         let place = Place { occasion: self.occasion, ..self.lanes.place(&event, &sign) };
         let exception =
@@ -108,6 +118,11 @@ impl Run {
         }
         self.context.is_on_cpu |= clue.force == Force::Degraded && clue.denies_gpu();
         self.keep(clue);
+        if may_be_dropped {
+            self.has_uncaught_exception = false;
+            let in_chain = self.clues.iter_mut().filter(|clue| clue.place.chain == place.chain);
+            in_chain.for_each(|clue| clue.may_be_dropped = true);
+        }
     }
 
     fn note_stage(&mut self, event: &Event, force: Force) {

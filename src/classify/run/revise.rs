@@ -15,7 +15,7 @@ const REASON_LINES: u64 = 3;
 impl Run {
     pub(super) fn revise(&mut self, event: Event, position: u64) {
         if event.origin == Origin::Logged && matches!(event.kind, EventKind::Notice { .. } | EventKind::Device { .. }) {
-            self.forget_script_errors();
+            self.forget_passed_errors();
         }
         match &event.kind {
             EventKind::Traceback { .. } => self.lanes.of(event.rank).begin_traceback(event),
@@ -125,14 +125,14 @@ impl Run {
         is_explained
     }
 
-    /// A framework is running, so the job script got past what its other commands complained of.
-    fn forget_script_errors(&mut self) {
-        let is_script_error = |clue: &&mut Clue| {
+    /// A framework is running, so the job got past its script's complaints and any dropped exception.
+    fn forget_passed_errors(&mut self) {
+        let is_script_error = |clue: &Clue| {
             matches!(clue.sign.diagnosis, Diagnosis::FileNotFound { .. } | Diagnosis::PermissionDenied { .. })
                 && clue.place.chain.is_none()
                 && !clue.is_logged
         };
-        self.clues.iter_mut().filter(is_script_error).for_each(survive);
+        self.clues.iter_mut().filter(|clue| clue.may_be_dropped || is_script_error(clue)).for_each(survive);
     }
 
     /// A GPU is in use, whatever was said before.

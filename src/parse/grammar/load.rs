@@ -18,13 +18,14 @@ static EVENTS: Lazy<Vec<Option<EventKind>>> = Lazy::new(|| {
     KINDS.iter().map(event).collect()
 });
 
-/// The libc messages that a system prints in its own language.
-const TRANSLATED: [&str; 5] = [
+/// The messages that libc or Windows prints in the system's own language.
+const TRANSLATED: [&str; 6] = [
     "No such file or directory",
     "cannot open shared object file",
     "Permission denied",
     "No space left on device",
     "Cannot allocate memory",
+    "The paging file is too small",
 ];
 
 /// A `[[message]]`, as `build.rs` has read it.
@@ -52,7 +53,7 @@ impl Entry {
         Some(Template { pieces: pieces(text)?, kind, effect, standing })
     }
 
-    /// The entry's text, then that text in each language that libc translates a part of it into.
+    /// The entry's text, then that text in each language that the system translates a part of it into.
     fn texts(&self) -> impl Iterator<Item = Cow<'static, str>> {
         let english = TRANSLATED.iter().find(|english| self.text.contains(**english));
         let translated = english

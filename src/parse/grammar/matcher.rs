@@ -109,7 +109,8 @@ impl<'a> Subject<'a> {
                 let whole = parser(input).ok().and_then(|(rest, value)| {
                     let text = &input[..input.len() - rest.len()];
                     let end = self.folded.index_of(start + text.len());
-                    self.has(next, end).then_some((end, value, text.into()))
+                    let is_foreign = next.is_empty() && self.opens_python_error(at, text);
+                    (self.has(next, end) && !is_foreign).then_some((end, value, text.into()))
                 });
                 // A hard wrap may have cut the value, or the literal may begin inside the same word.
                 whole.or_else(|| {
@@ -120,6 +121,12 @@ impl<'a> Subject<'a> {
                 })
             }
         }
+    }
+
+    /// Whether the value at the folded index `at` was left out, and `word` is Python's next line instead.
+    fn opens_python_error(self, at: usize, word: &str) -> bool {
+        (word.ends_with("Error") || word == "Traceback")
+            && slice(self.text, self.folded.end_of(at)..self.folded.start_of(at)).contains('\n')
     }
 
     /// Reads a leading hole, the word before the folded index `at`, and returns where it starts.

@@ -14,6 +14,11 @@ const FIRST_BLACKWELL: u64 = 10;
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     let on_linux = !system.is_windows() && !system.has(Platform::Wsl);
     Some(match diagnosis {
+        Diagnosis::DriverMissing { library: Some(library), .. } if lacks_only_its_link(library, system) => {
+            Advice::new("NVIDIA's driver is there, but not under the name `libcuda.so`, by which cuDNN asks for it.")
+                .then_if(system.has(Platform::Wsl), "expose-wsl-driver")
+                .then("link-driver-library")
+        }
         Diagnosis::DriverMissing { library, .. } => Advice::new(format!(
             "NVIDIA's driver is not installed, not running or not visible to the program{}.",
             naming(": {} could not be loaded", library)
@@ -79,6 +84,11 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .retry(Retry::OtherNode),
         _ => return None,
     })
+}
+
+/// Whether a program that already uses a GPU wants the driver by its name without a version.
+fn lacks_only_its_link(library: &str, system: &System) -> bool {
+    library == "libcuda.so" && !system.is_windows() && system.shows(&["libcudnn"])
 }
 
 fn is_status(status: &Option<GpuStatus>, name: &str, number: u32) -> bool {

@@ -79,6 +79,13 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             .then_if(is_rnn.is_none(), "right-pad-sequences")
             .then("smaller-batch")
         }
+        Diagnosis::OpUnsupportedOnDevice { op: Some(op), device }
+            if op.starts_with("Nccl") && (system.is_windows() || !lacks_its_gpu(op, device.as_deref(), system)) =>
+        {
+            Advice::new(format!("this build has no {} for these GPUs and types.", quote(op)))
+                .then("all-reduce-without-nccl")
+                .then_if(system.is_windows(), "use-wsl2")
+        }
         Diagnosis::OpUnsupportedOnDevice { op: Some(op), device } if lacks_its_gpu(op, device.as_deref(), system) => {
             Advice::new(format!("{} exists only for GPUs, and the program has none to put it on.", quote(op)))
                 .then("run-where-gpu-is")

@@ -4,6 +4,7 @@ use super::libraries::library_name;
 use crate::remedy::advice::Advice;
 use crate::remedy::fix::fix;
 use crate::remedy::prose::{naming, phrase};
+use crate::remedy::scheduler::Scheduler;
 use crate::remedy::system::System;
 use crate::{ByteSize, Diagnosis, Platform, Retry};
 
@@ -48,10 +49,12 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
                 [Platform::Cluster, Platform::Container, Platform::Wsl].iter().any(|&platform| system.has(platform));
             Advice::new(summary)
                 .then_if(requested.is_some_and(|size| size >= ABSURD), "check-huge-tensor")
-                .then_if(system.has(Platform::Cluster), "request-more-memory")
+                .then_if(system.has(Platform::Cluster), Scheduler::of(system).more_memory())
                 .then_if(system.has(Platform::Container), "raise-container-memory")
                 .then_if(system.has(Platform::Wsl), "raise-wsl-memory")
+                .then_if(system.is_windows() && requested.is_none(), "enlarge-paging-file")
                 .then("stream-the-data")
+                .then_if(system.is_windows() && requested.is_some(), "enlarge-paging-file")
                 .then_if(!is_limited && !system.is_windows() && !system.is_macos(), "add-swap")
         }
         Diagnosis::SharedMemoryExhausted { requested, .. } => {

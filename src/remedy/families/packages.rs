@@ -9,6 +9,9 @@ use crate::{Component, Diagnosis, Impact, Platform, Version};
 
 const FIRST_KERAS_3: Series = (2, 16);
 
+/// What a model's file holds that an older Keras does not know.
+const NEWER_KERAS_KEYS: [&str; 3] = ["batch_shape", "DTypePolicy", "optional"];
+
 /// Names that NumPy 1.24 removed.
 const NUMPY_ALIASES: [&str; 9] = ["bool", "complex", "float", "int", "long", "object", "str", "typeDict", "unicode"];
 
@@ -17,6 +20,13 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         Diagnosis::NumpyVersionMismatch { loaded, name } => numpy(loaded, name, system),
         Diagnosis::ProtobufVersionMismatch { loaded, compiled, required, name } => {
             protobuf(&required.clone().or(compiled.clone()), loaded, name, system)
+        }
+        Diagnosis::KerasVersionMismatch { name: Some(key), .. } if NEWER_KERAS_KEYS.contains(&key.as_str()) => {
+            Advice::new(format!(
+                "the model was saved by a newer Keras than this one, which does not know {}.",
+                quote(key)
+            ))
+            .then("upgrade-keras")
         }
         Diagnosis::KerasVersionMismatch { loaded, name } => keras(loaded, name, system),
         Diagnosis::JaxlibVersionMismatch { component, loaded, compiled, required } => {
@@ -37,6 +47,11 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         {
             Advice::new(format!("{} was built for another release of PyTorch.", quoted_or(library, "an extension")))
                 .then("reinstall-pytorch-extension")
+        }
+        Diagnosis::CustomOpAbiMismatch { library, .. } if mentions(library, "libmetal_plugin") => {
+            Advice::new("`tensorflow-metal` was built for another release of TensorFlow.")
+                .then("match-tensorflow-metal")
+                .then("remove-tensorflow-metal")
         }
         Diagnosis::CustomOpAbiMismatch { library, op, .. } => {
             // What pip installed lies under `site-packages` or `dist-packages`.

@@ -3,6 +3,7 @@
 use crate::remedy::advice::Advice;
 use crate::remedy::fix::fix;
 use crate::remedy::prose::{naming, phrase, quoted_or};
+use crate::remedy::scheduler::Scheduler;
 use crate::remedy::system::System;
 use crate::{Cancellation, Diagnosis, Exit, Platform, Retry};
 
@@ -23,6 +24,14 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then("nccl-debug-output")
         .then("equal-steps-per-worker")
         .retry(Retry::Unknown),
+        Diagnosis::NcclFailed { .. } if !system.is_windows() && system.shows(&["ibv_reg_mr", "ibv_create_"]) => {
+            Advice::new(
+                "NCCL could not set up its InfiniBand buffers, usually because too little memory may be locked.",
+            )
+            .then("raise-locked-memory")
+            .then("nccl-debug-output")
+            .then("nccl-plain-transport")
+        }
         Diagnosis::NcclFailed { status } => {
             Advice::new(format!("NCCL reported {}. The log does not show why.", quoted_or(status, "an error")))
                 .then_if(system.is_windows(), "all-reduce-without-nccl")
@@ -39,6 +48,11 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then(other_workers)
         .then("check-worker-address")
         .retry(Retry::Unknown),
+        Diagnosis::NativeCrash { .. } if lacks_threads(system) => {
+            Advice::new("the program aborted because the system let it start no further thread.")
+                .then("use-fewer-threads")
+                .then("show-crash-site")
+        }
         Diagnosis::NativeCrash { exit, check, module } => Advice::new(format!(
             "native code crashed{}{}{}. The log does not show why.",
             naming(" in {}", module),
@@ -72,12 +86,17 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         }
         Diagnosis::JobTimeLimit { job } => {
             Advice::new(format!("the scheduler stopped the job{} at its time limit.", naming(" {}", job)))
-                .then_if(!system.is_windows(), "raise-time-limit")
+                .then_if(!system.is_windows(), Scheduler::of(system).more_time())
                 .then(resume(system))
         }
         Diagnosis::JobCancelled { job, stopped_by, exit } => cancelled(job, *stopped_by, *exit, system),
         _ => return None,
     })
+}
+
+/// Whether the failure is that of starting a thread.
+pub(super) fn lacks_threads(system: &System) -> bool {
+    system.shows(&["pthread_create() failed", "pthread_create failed", "can't start new thread"])
 }
 
 fn resume(system: &System) -> &'static str {

@@ -1,7 +1,8 @@
 //! Mistakes in the user's program and its data.
 
+use super::process::lacks_threads;
 use crate::remedy::advice::Advice;
-use crate::remedy::fix::fix;
+use crate::remedy::fix::{Fix, fix};
 use crate::remedy::prose::{naming, phrase, quoted, quoted_or};
 use crate::remedy::system::System;
 use crate::{Diagnosis, Platform, Retry};
@@ -85,6 +86,8 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             quoted_or(exception_type, "an exception"),
             naming(": {}", &message.as_deref().filter(|text| !text.trim().is_empty()))
         ))
+        .then_if(lacks_threads(system), "use-fewer-threads")
+        .then_all(message.as_deref().and_then(preload).filter(|_| !system.is_windows()))
         .then(if system.has(Platform::Notebook) { "debug-in-notebook" } else { "read-traceback" })
         .retry(Retry::Unknown),
         Diagnosis::Custom { id } => {
@@ -92,6 +95,14 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         }
         _ => return None,
     })
+}
+
+/// The fix for a library that was loaded too late to get its thread-local storage.
+fn preload(message: &str) -> Option<Fix> {
+    let (library, _) = message.split_once(": cannot allocate memory in static TLS block")?;
+    // The loader splits the variable at spaces and colons, and double quotes do not disarm a backslash.
+    let library = Some(library).filter(|path| !path.contains([' ', ':', '\\']));
+    Some(fix("preload-library").path("library", library))
 }
 
 /// The two things that clash, as far as the log names them.

@@ -81,22 +81,38 @@ fn special_cases() -> Vec<Value> {
         json!({"code": "job-cancelled", "exit": "SIGHUP"}),
         json!({"code": "process-died", "exit": "2"}),
         json!({"code": "op-unsupported-on-device", "op": "CudnnRNN"}),
+        json!({"code": "op-unsupported-on-device", "op": "NcclAllReduce"}),
+        json!({"code": "keras-version-mismatch", "name": "batch_shape"}),
+        json!({"code": "custom-op-abi-mismatch", "library": "libmetal_plugin.dylib"}),
+        json!({"code": "python-exception", "message": "/lib/a.so: cannot allocate memory in static TLS block"}),
         json!({"code": "xla-flag-invalid", "flags": ["xla_dump_to"], "value": "a"}),
+    ]
+}
+
+/// Diagnoses whose remedy is selected by their evidence.
+fn evidenced_cases() -> Vec<(Value, Value)> {
+    let shown = |text: &str| json!({"evidence": [{"role": "cause", "text": text}]});
+    vec![
+        (json!({"code": "peer-lost"}), json!({"evidence": [{"role": "cause", "text": "", "source": "rank1.log"}]})),
+        (json!({"code": "driver-missing", "library": "libcuda.so"}), shown("libcudnn_cnn_infer.so.8")),
+        (json!({"code": "nccl-failed"}), shown("Call to ibv_reg_mr failed")),
+        (json!({"code": "native-crash"}), shown("pthread_create() failed")),
+        (json!({"code": "job-time-limit"}), shown("TERM_RUNLIMIT")),
+        (json!({"code": "host-out-of-memory"}), shown("TERM_MEMLIMIT")),
     ]
 }
 
 /// Every diagnosis, blank and filled, on every system, with that system.
 static FINDINGS: Lazy<Vec<(Finding, Value)>> = Lazy::new(|| {
     let general = Code::diagnoses().flat_map(|code| [json!({"code": code}), filled(&code, "data/x y")]);
-    let diagnoses: Vec<Value> = general.chain(special_cases()).collect();
+    let plain = general.chain(special_cases()).map(|diagnosis| (diagnosis, json!({})));
+    let cases: Vec<(Value, Value)> = plain.chain(evidenced_cases()).collect();
     let on = |system: Value| {
-        diagnoses
+        cases
             .iter()
-            .map(move |diagnosis| (report(diagnosis, &system, &json!({})).findings.remove(0), system.clone()))
+            .map(move |(diagnosis, shown)| (report(diagnosis, &system, shown).findings.remove(0), system.clone()))
     };
-    let in_job = json!({"evidence": [{"role": "cause", "text": "", "source": "rank1.log"}]});
-    let lost_in_job = report(&json!({"code": "peer-lost"}), &json!({}), &in_job).findings.remove(0);
-    systems().into_iter().flat_map(on).chain([(lost_in_job, json!({"platforms": []}))]).collect()
+    systems().into_iter().flat_map(on).collect()
 });
 
 fn remedies() -> impl Iterator<Item = &'static Remedy> {

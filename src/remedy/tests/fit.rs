@@ -137,3 +137,76 @@ fn doubt_is_voiced_once_and_an_incomplete_log_is_called_so() {
     clean.warnings.push(Warning::new("truncated-archive", "it ends early"));
     assert!(clean.to_string().starts_with("incomplete: The archive is cut short"), "{clean}");
 }
+
+#[test]
+fn a_cpu_build_is_replaced_by_the_framework_that_its_message_names() {
+    let jax = "An NVIDIA GPU may be present on this machine, but a CUDA-enabled jaxlib is not installed.";
+    assert_told(jax, "no CUDA support", "install-jax-with-cuda");
+    assert_told("AssertionError: Torch not compiled with CUDA enabled", "no CUDA support", "install-pytorch-with-cuda");
+}
+
+#[test]
+fn a_gpu_or_driver_that_the_log_shows_is_not_called_absent() {
+    let op = |name: &str| {
+        format!(
+            "InvalidArgumentError: No OpKernel was registered to support Op '{name}' used by node a with these attrs: \
+             [T=DT_FLOAT]\nRegistered devices: [CPU, GPU]\n"
+        )
+    };
+    assert_told(&op("NcclAllReduce"), "has no `NcclAllReduce`", "all-reduce-without-nccl");
+    assert_told(&op("CudnnRNN"), "has no implementation", "soft-placement");
+    let link = "Could not load library libcudnn_cnn_infer.so.8. Error: libcuda.so: cannot open shared object file";
+    assert_told(link, "driver is there", "link-driver-library");
+}
+
+#[test]
+fn a_limit_of_the_system_gets_the_fix_for_that_limit() {
+    let pinned = "Call to ibv_reg_mr failed with error Cannot allocate memory";
+    assert_told(&format!("n1:11:12 [0] misc/ibvwrap.cc:262 NCCL WARN {pinned}"), "locked", "raise-locked-memory");
+    let quoted = format!("XlaRuntimeError: INTERNAL: NCCL operation ncclGroupEnd() failed. Last entry '{pinned}'.");
+    assert_told(&quoted, "locked", "raise-locked-memory");
+    let thread = "Check failed: ret == 0 (11 vs. 0)Thread tf_Compute creation via pthread_create() failed.";
+    assert_told(thread, "no further thread", "use-fewer-threads");
+    assert_told("RuntimeError: can't start new thread", "RuntimeError", "use-fewer-threads");
+    let late = "ImportError: /usr/lib/libgomp.so.1: cannot allocate memory in static TLS block";
+    assert_eq!(diagnose(late).findings[0].remedies[0].env["LD_PRELOAD"], "/usr/lib/libgomp.so.1");
+    for reason in ["The paging file is too small", "Die Auslagerungsdatei ist zu klein", "页面文件太小，无法完成操作。"]
+    {
+        let log = format!("ImportError: DLL load failed while importing _core: {reason}");
+        assert_told(&log, "ain memory", "enlarge-paging-file");
+    }
+}
+
+#[test]
+fn a_package_is_moved_in_the_direction_that_the_clash_shows() {
+    assert_told("ValueError: Unrecognized keyword arguments: ['batch_shape']", "newer Keras", "upgrade-keras");
+    let older = "ValueError: Unrecognized keyword arguments passed to LSTM: {'time_major': False}";
+    assert_told(older, "Keras", "use-keras-2");
+    let metal = "NotFoundError: dlopen(/a/libmetal_plugin.dylib, 0x0006): Symbol not found: __ZN3tsl8internal";
+    assert_told(metal, "tensorflow-metal", "match-tensorflow-metal");
+}
+
+#[test]
+fn a_job_is_submitted_again_to_the_scheduler_that_ended_it() {
+    for (log, command) in [
+        ("=>> PBS: job killed: walltime 28833 exceeded limit 28800", "qsub -l walltime="),
+        ("TERM_MEMLIMIT: job killed after reaching LSF memory usage limit.", "bsub -M "),
+        ("slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2025-01-01T10:00:00 DUE TO TIME LIMIT ***", "sbatch --time="),
+    ] {
+        assert!(diagnose(log).findings[0].remedies[0].commands[0].starts_with(command), "{log}");
+    }
+}
+
+#[test]
+fn frames_and_prompts_show_the_system_but_a_quoted_path_does_not() {
+    for (line, os) in [
+        (r#"  File "D:\models\train.py", line 3, in <module>"#, Some(Os::Windows)),
+        (r"PS C:\Users\a> python train.py", Some(Os::Windows)),
+        (r#"  File "/Users/a/venv/lib/python3.12/site-packages/keras/a.py", line 3, in f"#, Some(Os::Macos)),
+        (r#"  File "/users/a/venv/lib/python3.12/site-packages/keras/a.py", line 3, in f"#, None),
+        ("[Clang 10.0.0 ] :: Anaconda, Inc. on darwin", Some(Os::Macos)),
+        (r"Reading C:\Users\a\data.csv", None),
+    ] {
+        assert_eq!(diagnose(format!("{line}\nKeyError: 'a'\n")).environment.os, os, "{line}");
+    }
+}

@@ -61,3 +61,36 @@ fn notices_and_unknown_lines_name_their_input() {
     assert_eq!(report.notices[0].source.as_deref(), Some("b.log"));
     assert_eq!(report.unrecognized[0].source.as_deref(), Some("b.log"));
 }
+
+#[test]
+fn a_value_that_was_left_out_is_not_taken_from_the_exception_below() {
+    let finding = first(
+        "Allocator (GPU_0_bfc) ran out of memory trying to allocate 2.00GiB (rounded to 2147483648)requested by op \n\
+         jaxlib.xla_extension.XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory while trying to allocate 9 bytes.\n",
+    );
+    assert_eq!(finding.diagnosis.code(), "gpu-out-of-memory");
+    assert_eq!(json!(finding.diagnosis)["op"], json!(null));
+}
+
+#[test]
+fn a_backend_that_jax_needs_is_no_harmless_notice() {
+    let report = diagnose(
+        "RuntimeError: Unable to initialize backend 'tpu': ABORTED: The TPU is already in use by process 8. \
+         (set JAX_PLATFORMS='' to automatically choose an available backend)",
+    );
+    assert_eq!((report.findings.len(), report.notices.len()), (1, 0));
+}
+
+#[test]
+fn an_exception_that_native_code_drops_fails_only_if_nothing_goes_on() {
+    let dropped = "AttributeError: 'MessageFactory' object has no attribute 'GetPrototype'\n".repeat(5);
+    let raised =
+        "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\n".to_owned() + &dropped[..72];
+    let device = "I0000 00:00:1750823203.100200 36 gpu_device.cc:2022] Created device /device:GPU:0 with 15513 MB \
+                  memory:  -> device: 0, name: Tesla T4, pci bus id: 0000:00:04.0, compute capability: 7.5\n";
+    assert_eq!(first(&dropped).diagnosis.code(), "protobuf-version-mismatch");
+    for after in [device, "Epoch 1/2\n100/100 - 7s - loss: 0.50\n", "Process finished with exit code 0\n"] {
+        assert_eq!(diagnose(format!("{dropped}{after}")).findings, [], "{after}");
+        assert_eq!(first(&format!("{raised}{after}")).diagnosis.code(), "protobuf-version-mismatch");
+    }
+}
