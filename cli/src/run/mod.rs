@@ -77,7 +77,7 @@ pub fn main(args: &RunArgs) -> Result<Status, Failure> {
         };
         let report = printer.prepare(named(report, args.log.as_deref()));
         if let Some(path) = &args.report {
-            save(&report, path);
+            save(&report, path, args.log.as_deref());
         }
         if !report.findings.is_empty() {
             stderr.end_line();
@@ -112,8 +112,12 @@ fn named(mut report: Report, log: Option<&Path>) -> Report {
     report
 }
 
-fn save(report: &Report, path: &Path) {
-    if let Err(error) = std::fs::write(path, output::json_line(report)) {
+fn save(report: &Report, path: &Path, log: Option<&Path>) {
+    // Both may name a terminal or `/dev/null`, where nothing is overwritten.
+    let file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+    if log.and_then(file).is_some_and(|log| Some(log) == file(path)) {
+        output::warning(&format!("the report was not written, since {} holds the log", path.display()));
+    } else if let Err(error) = std::fs::write(path, output::json_line(report)) {
         output::warning(&format!("cannot write the report {}: {error}", path.display()));
     }
 }

@@ -39,7 +39,12 @@ fn chart(tally: &Tally, layout: Layout, verbose: bool) -> String {
         let bar = layout.paint(BAR, &"█".repeat((cause.count * full_bar).div_ceil(most) as usize));
         lines.extend([String::new(), format!("{label}  {bar}")]);
         for fault in cause.faults.iter().take(if verbose { usize::MAX } else { 1 }) {
-            let share = if fault.count == cause.count { String::new() } else { format!("{} of them: ", fault.count) };
+            let share = match (fault.count == cause.count, fault.varies) {
+                (true, false) => String::new(),
+                (true, true) => "For example: ".to_owned(),
+                (false, false) => format!("{} of them: ", fault.count),
+                (false, true) => format!("{} of them, for example: ", fault.count),
+            };
             lines.push(layout.wrap(&indent, &(share + &printable(&fault.summary))));
             if verbose {
                 lines.push(format!("{indent}  {} in {}", fault.fingerprint, printable(&fault.example)));

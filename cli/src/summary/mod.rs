@@ -26,6 +26,9 @@ use crate::status::{Failure, Status};
 pub fn main(args: &SummaryArgs) -> Result<Status, Failure> {
     let inputs = Input::all(&args.paths, Some("summary"))?;
     let (options, printer) = (args.report.analysis.options()?, Printer::new(args.report.style, Stream::Stdout));
+    if walk::entries(&inputs).all(|entry| matches!(entry, Entry::Skipped)) {
+        output::warning("the folders hold no logs, so nothing was diagnosed");
+    }
     let progress = progress_bar(&inputs);
     let (text, status) = if args.one_job {
         let (report, is_complete) = job::diagnose(&inputs, &options, args.report.batch.jobs, &progress)

@@ -53,6 +53,9 @@ pub struct Fault {
     pub count: u64,
     pub summary: String,
     pub example: String,
+    /// Whether some of the files have another summary, since a fingerprint leaves out sizes and paths.
+    #[serde(skip)]
+    pub varies: bool,
 }
 
 #[derive(Serialize)]
@@ -129,9 +132,10 @@ impl Cause {
         }
         if let Some(fault) = self.faults.iter_mut().find(|fault| fault.fingerprint == finding.fingerprint) {
             fault.count += 1;
+            fault.varies |= fault.summary != finding.summary;
         } else if self.faults.len() < MAX_FAULTS {
             let (fingerprint, summary) = (finding.fingerprint.clone(), finding.summary.clone());
-            self.faults.push(Fault { fingerprint, count: 1, summary, example: source.into() });
+            self.faults.push(Fault { fingerprint, count: 1, summary, example: source.into(), varies: false });
         }
     }
 }

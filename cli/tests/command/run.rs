@@ -41,6 +41,14 @@ fn a_failure_is_diagnosed_after_its_output() {
 }
 
 #[test]
+fn the_report_never_overwrites_the_log() {
+    let folder = logs();
+    let ran = folder.run(&job(&["--log", "both", "--report", "./both"], "echo kept"));
+    assert!(ran.status == 0 && ran.stderr.contains("the report was not written"), "{ran:?}");
+    assert_eq!(folder.read("both"), "kept\n");
+}
+
+#[test]
 fn a_silent_crash_is_diagnosed() {
     let ran = logs().run(&job(&[], "ulimit -c 0; kill -SEGV $$"));
     assert!(ran.status == 139 && ran.stderr.contains("native-crash"), "{ran:?}");

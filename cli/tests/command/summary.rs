@@ -81,3 +81,16 @@ fn links_to_files_are_read_and_loops_and_pipes_are_not() {
     let summary = folder.run(&["summary", "-f", "json", "logs"]).json();
     assert_eq!([&summary["outcomes"]["failed"], &summary["refused"], &summary["skipped"]], [1, 1, 2]);
 }
+
+#[test]
+fn facts_that_differ_among_the_files_are_shown_as_an_example() {
+    let log = |size: u32| format!("MemoryError: Unable to allocate {size}.0 GiB for an array with shape ({size},)\n");
+    let chart = |other| Folder::new().with("a/1", log(2)).with("a/2", log(other)).run(&["summary", "a"]).stdout;
+    assert!(chart(9).contains("For example: ") && !chart(2).contains("For example: "), "{}", chart(9));
+}
+
+#[test]
+fn a_folder_without_logs_gets_a_warning() {
+    let ran = Folder::new().with("logs/.keep", "").run(&["summary", "logs"]);
+    assert!(ran.status == 0 && ran.stderr.contains("no logs"), "{ran:?}");
+}
