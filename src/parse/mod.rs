@@ -46,7 +46,7 @@ use crate::{Event, Options};
 static SCAN: Lazy<Scan> = Lazy::new(|| {
     let signals = shell::phrases();
     let signals = signals.iter().map(|phrase| (phrase.as_bytes(), Reach::Around));
-    let paths = paths::phrases().map(|phrase| (phrase.as_bytes(), Reach::Line));
+    let paths = paths::phrases().map(|phrase| (phrase.as_bytes(), Reach::Path));
     Scan::new(grammar::GRAMMAR.phrases().chain(signals).chain(paths))
 });
 

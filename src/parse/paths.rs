@@ -13,6 +13,9 @@ use super::text::{line_after, line_before};
 use super::values::Parsed;
 use crate::{Component, Effect, EventKind, Os, Platform, Version};
 
+/// How far before its `site-packages` a path may start.
+const MAX_ROOT: usize = 200;
+
 static PACKAGES: Lazy<Finder<'static>> = Lazy::new(|| Finder::new("-packages"));
 static DRIVE: Lazy<Finder<'static>> = Lazy::new(|| Finder::new(r":\"));
 
@@ -32,11 +35,20 @@ pub(super) fn phrases() -> impl Iterator<Item = &'static str> {
     ["site-packages", "dist-packages"].into_iter().chain(WINDOWS_MARKS)
 }
 
+/// Whether a path that goes on after `before` is an op's origin, which XLA repeats on every line of a dump.
+pub(super) fn is_in_op_metadata(before: &[u8]) -> bool {
+    let recent = &before[before.len().saturating_sub(MAX_ROOT)..];
+    memchr::memrchr2(b'"', b'\n', recent).is_some_and(|quote| recent[..=quote].ends_with(b"source_file=\""))
+}
+
 /// Adds what each package path in `text` shows, unless the one before showed the same.
 pub(super) fn find_systems(text: &str, found: &mut Vec<Found>) {
     let mut previous = None;
     for at in PACKAGES.find_iter(text.as_bytes()) {
-        let before = line_before(text, at, 200);
+        let before = line_before(text, at, MAX_ROOT);
+        if is_in_op_metadata(before.as_bytes()) {
+            continue;
+        }
         // Only Windows paths commonly hold spaces.
         let is_windows = before.ends_with("\\site");
         let root = before.rsplit(|end| matches!(end, '"' | '\'' | '(') || (end == ' ' && !is_windows)).next();

@@ -27,6 +27,8 @@ type Step = [u8; STEP + 32];
 pub(crate) enum Reach {
     /// Its line, and up to two that may continue it.
     Line,
+    /// The same, but nothing if it stands in an op's metadata.
+    Path,
     /// The lines from 2 KiB before to 3 KiB after it, unless a C++ logger printed it as information.
     Around,
     /// The same, but nothing if a C++ logger printed it as information.

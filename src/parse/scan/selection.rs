@@ -7,6 +7,7 @@ use memchr::{memchr2, memrchr2};
 use super::phrases::MAX_PART;
 use super::{Reach, STEP};
 use crate::Severity;
+use crate::parse::paths::is_in_op_metadata;
 use crate::parse::prefix::{find_prefix, prefix};
 
 /// How far [`Reach::Around`] goes.
@@ -51,12 +52,17 @@ impl<'a> Selection<'a> {
     /// Selects what a hit at `at` reaches.
     #[inline(never)]
     pub(super) fn add(&mut self, at: usize, reach: Reach) {
+        if reach == Reach::Path && self.bytes.get(..at).is_some_and(is_in_op_metadata) {
+            return;
+        }
         if self.hits >= STORM && self.ranges.last().is_some_and(|last| at < last.end) {
             self.fresh = true;
             return;
         }
         let start = self.line_start(at);
-        if reach != Reach::Line && !self.bytes.get(start..at).is_some_and(is_native_information) {
+        if matches!(reach, Reach::Around | Reach::Error)
+            && !self.bytes.get(start..at).is_some_and(is_native_information)
+        {
             self.add_surroundings(at..at);
         } else if reach != Reach::Error {
             self.push(start..self.message_end(at));

@@ -104,6 +104,18 @@ fn a_line_hit_takes_only_lines_that_may_continue_it() {
 }
 
 #[test]
+fn a_path_is_selected_and_read_unless_it_is_an_ops_metadata() {
+    let scan = Scan::new([(b"site-packages".as_slice(), Reach::Path)]);
+    for (lead, counts) in [("  File ", true), ("%a = f32[] add(), metadata={source_file=", false)] {
+        let line = format!("{lead}\"/env/lib/python3.12/site-packages/jax/a.py\"\n");
+        let mut selected = Vec::new();
+        scan.select(line.as_bytes(), 0..line.len(), &mut selected);
+        assert_eq!(!selected.is_empty(), counts, "{line}");
+        assert_eq!(crate::diagnose(&line).environment.python.is_some(), counts, "{line}");
+    }
+}
+
+#[test]
 fn a_huge_line_is_cut() {
     assert!(amid_filler(&format!("{0}Created device{0}", "x".repeat(50_000))).len() <= 3 * 1024);
 }
