@@ -40,6 +40,11 @@ impl Advice {
         self
     }
 
+    /// Adds the fixes of more general advice.
+    pub(super) fn then_fixes_of(self, general: Self) -> Self {
+        self.then_all(general.fixes)
+    }
+
     pub(super) fn retry(self, retry: Retry) -> Self {
         Self { retry, ..self }
     }

@@ -58,9 +58,11 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::Tf1Api => Tf1ApiRemoved { name },
         Topic::DuplicateOpenmp => OpenmpConflict { library: name },
         Topic::CpuInstruction => CpuInstructionUnsupported { feature: name, exit: None },
-        Topic::GpuArchitecture => {
-            GpuArchitectureUnsupported { compute_capability: version(found), required: version(expected), status: None }
-        }
+        Topic::GpuArchitecture => GpuArchitectureUnsupported {
+            compute_capability: capability(found),
+            required: version(expected),
+            status: None,
+        },
         Topic::GpuVisibility => {
             return Some(Sign::stated(NoGpuVisible { status: None, visible_devices }).with_basis(Basis::Guess));
         }
@@ -88,6 +90,15 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::Requeued => return Some(cancelled(name, Some(Cancellation::Requeue))),
         Topic::NodeFailure => return Some(cancelled(name, Some(Cancellation::NodeFailure))),
     }))
+}
+
+/// A compute capability, written as `8.6` or as the target `sm_86`.
+fn capability(text: Option<String>) -> Option<Version> {
+    let text = text?;
+    match text.strip_prefix("sm_").and_then(|digits| digits.parse::<u64>().ok()) {
+        Some(number) => Some(Version::from_numbers(&[number / 10, number % 10])),
+        None => Version::parse(&text),
+    }
 }
 
 /// An ending, because a scheduler also cancels what is left of a job that has failed.

@@ -26,6 +26,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .cpu_fallback()
         .then_all(gpu_access(system))
         .then_if(system.has(Platform::Wsl), "expose-wsl-driver")
+        .then_if(on_linux && system.has(Platform::Notebook), "choose-gpu-runtime")
         .then(install_driver(system, "install-driver"))
         // Recent releases say "Could not find cuda drivers" when only the CUDA runtime is absent.
         .then_all(framework_with_cuda(system).filter(|_| library.is_none()))

@@ -1,14 +1,11 @@
 //! GPU kernels and library calls that failed.
 
-use super::memory::leave_memory_free;
+use super::memory::{PLENTY, leave_memory_free};
 use crate::remedy::advice::Advice;
 use crate::remedy::prose::{naming, phrase, quote, quoted_or};
 use crate::remedy::system::System;
 use crate::remedy::versions::Architecture;
-use crate::{ByteSize, Diagnosis, GpuStatus, Platform, Retry};
-
-/// With this much free, a library did not fail to start for lack of memory.
-const PLENTY: ByteSize = ByteSize::new(1 << 30);
+use crate::{Diagnosis, GpuStatus, Platform, Retry};
 
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
     let subject =

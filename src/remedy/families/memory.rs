@@ -11,6 +11,9 @@ use crate::{ByteSize, Diagnosis, Platform, Retry};
 /// Less than any GPU that runs these frameworks offers when nothing else uses it.
 const NEARLY_NOTHING: ByteSize = ByteSize::new(512 << 20);
 
+/// With this much free, a library did not fail to start for lack of memory.
+pub(super) const PLENTY: ByteSize = ByteSize::new(1 << 30);
+
 /// More than any machine's memory: a request for it comes from a wrong shape.
 const ABSURD: ByteSize = ByteSize::new(1 << 40);
 
@@ -29,7 +32,8 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         Diagnosis::HandleAllocFailed { component, free, .. } => Advice::new(format!(
             "{} could not start because too little GPU memory was left for it{}.",
             component.map_or("a CUDA library", |component| library_name(Some(component))),
-            phrase(" ({} free)", free)
+            // A large figure is from start-up, before the framework reserved it.
+            phrase(" ({} free)", &free.filter(|free| *free < PLENTY))
         ))
         .then_if(taken_by_others(system).is_some(), "find-gpu-users")
         .then_all(leave_memory_free(system))
@@ -124,6 +128,7 @@ fn does_not_fit(request: &str, requested: Option<ByteSize>, system: &System) -> 
         "the program needs more GPU memory than {}{detail}.",
         capacity.map_or("there is".to_owned(), |size| format!("the {size} it has"))
     ))
+    .then_if(system.shows(&["_EagerConst"]), "feed-in-batches")
     .then_if(exceeds_gpu, "check-huge-tensor")
     .then("smaller-batch")
     .then("find-gpu-users")

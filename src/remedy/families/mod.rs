@@ -8,6 +8,7 @@ mod memory;
 mod packages;
 mod process;
 mod program;
+pub(super) mod wordings;
 mod xla;
 
 pub(super) use self::memory::note_full_gpu;
@@ -30,5 +31,6 @@ const FAMILIES: [Family; 8] = [
 
 /// The advice for a diagnosis, unless it comes from a later release.
 pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
-    FAMILIES.iter().find_map(|family| family(diagnosis, system))
+    let advice = FAMILIES.iter().find_map(|family| family(diagnosis, system))?;
+    Some(wordings::narrow(advice, diagnosis, system))
 }

@@ -8,7 +8,8 @@ use crate::remedy::system::System;
 use crate::{Diagnosis, Platform, Retry};
 
 /// How losses object to one-hot labels in place of integers, or the reverse.
-const WRONG_KIND_OF_LABELS: [&str; 4] = [
+const WRONG_KIND_OF_LABELS: [&str; 5] = [
+    "Shapes (None, 1) and (None, ",
     "sparse_categorical_crossentropy",
     "logits and labels must have the same first dimension",
     "`target.ndim - 1`",

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::report;
 use crate::remedy::catalog::REMEDIES;
+use crate::remedy::families::wordings::WORDINGS;
 use crate::{ByteSize, Code, Diagnosis, Finding, Remedy, Shell, Version};
 
 const TEXT_FIELDS: &str = "path target op variable library symbol module reason required feature name requirement \
@@ -92,14 +93,17 @@ fn special_cases() -> Vec<Value> {
 /// Diagnoses whose remedy is selected by their evidence.
 fn evidenced_cases() -> Vec<(Value, Value)> {
     let shown = |text: &str| json!({"evidence": [{"role": "cause", "text": text}]});
-    vec![
+    let worded = WORDINGS.iter().map(|wording| (json!({"code": wording.code}), shown(wording.phrases[0])));
+    let others = [
+        (json!({"code": "gpu-out-of-memory"}), shown("requested by op _EagerConst")),
         (json!({"code": "peer-lost"}), json!({"evidence": [{"role": "cause", "text": "", "source": "rank1.log"}]})),
         (json!({"code": "driver-missing", "library": "libcuda.so"}), shown("libcudnn_cnn_infer.so.8")),
         (json!({"code": "nccl-failed"}), shown("Call to ibv_reg_mr failed")),
         (json!({"code": "native-crash"}), shown("pthread_create() failed")),
         (json!({"code": "job-time-limit"}), shown("TERM_RUNLIMIT")),
         (json!({"code": "host-out-of-memory"}), shown("TERM_MEMLIMIT")),
-    ]
+    ];
+    worded.chain(others).collect()
 }
 
 /// Every diagnosis, blank and filled, on every system, with that system.

@@ -9,7 +9,7 @@ const OLD_TENSORFLOW: &str = "2021-01-01 10:00:00.000000: W tensorflow/stream_ex
 const OLD_JAX: &str = "2021-01-01 10:00:00.000000: F external/org_tensorflow/tensorflow/nvptx_compiler.cc:4] ";
 
 #[track_caller]
-fn assert_told(log: &str, in_summary: &str, first_remedy: &str) {
+pub(super) fn assert_told(log: &str, in_summary: &str, first_remedy: &str) {
     let found = diagnose(log).findings.remove(0);
     assert!(found.summary.contains(in_summary), "{}", found.summary);
     assert_eq!(found.remedies[0].id, first_remedy, "{log}");

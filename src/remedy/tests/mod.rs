@@ -5,6 +5,7 @@ mod every_system;
 mod fit;
 mod logs;
 mod versions;
+mod wordings;
 
 use serde_json::{Value, json};
 
