@@ -16,3 +16,6 @@ pub use self::finding::{Confidence, Evidence, Finding, Impact, Retry, Role};
 pub use self::remedy::{Basis, Purpose, Remedy, Shell};
 pub use self::report::{Notice, Outcome, Report, Unrecognized, Warning};
 pub use self::variants::Diagnosis;
+
+/// With this much GPU memory free, lack of it is not why a library could not start.
+pub(crate) const AMPLE_MEMORY: crate::ByteSize = crate::ByteSize::new(1 << 30);

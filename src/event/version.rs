@@ -54,6 +54,12 @@ impl Version {
         Self(parts.join(".").into())
     }
 
+    /// The compute capability of a target such as `sm_86`.
+    pub(crate) fn of_gpu_target(target: &str) -> Option<Self> {
+        let number: u64 = target.strip_prefix("sm_")?.parse().ok()?;
+        Some(Self::from_numbers(&[number / 10, number % 10]))
+    }
+
     /// Major, minor and patch, with zero for those that are absent.
     pub(crate) fn triple(&self) -> (u64, u64, u64) {
         (self.major(), self.minor().unwrap_or(0), self.patch().unwrap_or(0))

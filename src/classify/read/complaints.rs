@@ -59,7 +59,7 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::DuplicateOpenmp => OpenmpConflict { library: name },
         Topic::CpuInstruction => CpuInstructionUnsupported { feature: name, exit: None },
         Topic::GpuArchitecture => GpuArchitectureUnsupported {
-            compute_capability: capability(found),
+            compute_capability: found.as_deref().and_then(Version::of_gpu_target).or_else(|| version(found)),
             required: version(expected),
             status: None,
         },
@@ -90,15 +90,6 @@ pub(super) fn complaint(kind: &EventKind, effect: Effect, context: &Context) -> 
         Topic::Requeued => return Some(cancelled(name, Some(Cancellation::Requeue))),
         Topic::NodeFailure => return Some(cancelled(name, Some(Cancellation::NodeFailure))),
     }))
-}
-
-/// A compute capability, written as `8.6` or as the target `sm_86`.
-fn capability(text: Option<String>) -> Option<Version> {
-    let text = text?;
-    match text.strip_prefix("sm_").and_then(|digits| digits.parse::<u64>().ok()) {
-        Some(number) => Some(Version::from_numbers(&[number / 10, number % 10])),
-        None => Version::parse(&text),
-    }
 }
 
 /// An ending, because a scheduler also cancels what is left of a job that has failed.

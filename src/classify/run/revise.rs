@@ -3,11 +3,9 @@
 use super::Run;
 use super::boundary::Stage;
 use crate::classify::sign::{Basis, Clue, Force, Sign, evidence};
+use crate::diagnosis::AMPLE_MEMORY;
 use crate::event::file_name;
 use crate::{ByteSize, Component, Confidence, Diagnosis, Event, EventKind, Origin, Role, Topic};
-
-/// With this much free, memory is not why a handle could not be created.
-const AMPLE_MEMORY: ByteSize = ByteSize::new(1 << 30);
 
 /// How soon after its reason a fall-back to the CPU is announced.
 const REASON_LINES: u64 = 3;

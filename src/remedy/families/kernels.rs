@@ -1,6 +1,7 @@
 //! GPU kernels and library calls that failed.
 
-use super::memory::{PLENTY, leave_memory_free};
+use super::memory::leave_memory_free;
+use crate::diagnosis::AMPLE_MEMORY;
 use crate::remedy::advice::Advice;
 use crate::remedy::prose::{naming, phrase, quote, quoted_or};
 use crate::remedy::system::System;
@@ -49,7 +50,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
         .then("check-index-range")
         .then("synchronous-launches"),
         Diagnosis::CudnnInitFailed { status, free } => {
-            let has_memory = free.is_some_and(|free| free >= PLENTY);
+            let has_memory = free.is_some_and(|free| free >= AMPLE_MEMORY);
             Advice::new(format!(
                 "cuDNN did not start{}{}. The log does not show why.",
                 naming(" ({})", status),

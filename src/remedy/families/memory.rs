@@ -1,6 +1,7 @@
 //! Memory and storage that ran out.
 
 use super::libraries::library_name;
+use crate::diagnosis::AMPLE_MEMORY;
 use crate::remedy::advice::Advice;
 use crate::remedy::fix::fix;
 use crate::remedy::prose::{naming, phrase};
@@ -10,9 +11,6 @@ use crate::{ByteSize, Diagnosis, Platform, Retry};
 
 /// Less than any GPU that runs these frameworks offers when nothing else uses it.
 const NEARLY_NOTHING: ByteSize = ByteSize::new(512 << 20);
-
-/// With this much free, a library did not fail to start for lack of memory.
-pub(super) const PLENTY: ByteSize = ByteSize::new(1 << 30);
 
 /// More than any machine's memory: a request for it comes from a wrong shape.
 const ABSURD: ByteSize = ByteSize::new(1 << 40);
@@ -33,7 +31,7 @@ pub(super) fn advise(diagnosis: &Diagnosis, system: &System) -> Option<Advice> {
             "{} could not start because too little GPU memory was left for it{}.",
             component.map_or("a CUDA library", |component| library_name(Some(component))),
             // A large figure is from start-up, before the framework reserved it.
-            phrase(" ({} free)", &free.filter(|free| *free < PLENTY))
+            phrase(" ({} free)", &free.filter(|free| *free < AMPLE_MEMORY))
         ))
         .then_if(taken_by_others(system).is_some(), "find-gpu-users")
         .then_all(leave_memory_free(system))

@@ -149,9 +149,8 @@ fn ptxas_incompatible(version: &Option<Version>, target: Option<&str>, system: &
 /// The first CUDA release that knows a target such as `sm_90a`, a capability such as `8.6`, or `PTX 8.4`.
 fn cuda_for_target(target: &str) -> Option<Version> {
     let for_gpu = |capability: &Version| Architecture::of(capability).map(|gpu| gpu.first_cuda);
-    if let Some(number) = target.strip_prefix("sm_") {
-        let number: u64 = number.trim_end_matches(char::is_alphabetic).parse().ok()?;
-        return for_gpu(&Version::from_numbers(&[number / 10, number % 10]));
+    if target.starts_with("sm_") {
+        return for_gpu(&Version::of_gpu_target(target.trim_end_matches(char::is_alphabetic))?);
     }
     match target.strip_prefix("PTX ") {
         Some(version) => cuda_for_ptx(version),

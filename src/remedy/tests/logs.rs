@@ -83,9 +83,9 @@ fn a_backend_that_jax_needs_is_no_harmless_notice() {
 
 #[test]
 fn an_exception_that_native_code_drops_fails_only_if_nothing_goes_on() {
-    let dropped = "AttributeError: 'MessageFactory' object has no attribute 'GetPrototype'\n".repeat(5);
-    let raised =
-        "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\n".to_owned() + &dropped[..72];
+    let line = "AttributeError: 'MessageFactory' object has no attribute 'GetPrototype'\n";
+    let dropped = line.repeat(5);
+    let raised = "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\n".to_owned() + line;
     let device = "I0000 00:00:1750823203.100200 36 gpu_device.cc:2022] Created device /device:GPU:0 with 15513 MB \
                   memory:  -> device: 0, name: Tesla T4, pci bus id: 0000:00:04.0, compute capability: 7.5\n";
     assert_eq!(first(&dropped).diagnosis.code(), "protobuf-version-mismatch");
